@@ -1,0 +1,10 @@
+//! Exact cover with colours, multiplicities and costs.
+
+mod problem;
+
+pub mod limits;
+
+pub use problem::{
+    Bounds, BuildError, Builder, OptionBuilder, Problem, Symmetry, SymmetryBuilder, SymmetryError,
+    Violation, Warning,
+};

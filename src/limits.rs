@@ -1,0 +1,22 @@
+//! The largest inputs that the crate accepts. Anything larger is refused before it is allocated.
+
+/// The most items in a problem.
+pub const ITEMS: usize = 50_000_000;
+
+/// The most options in a problem.
+pub const OPTIONS: usize = 50_000_000;
+
+/// The most entries in a problem. An entry is one item in one option.
+pub const ENTRIES: usize = 250_000_000;
+
+/// The most that a symmetry group's order, times the problem's number of options, may be.
+pub const GROUP_CELLS: usize = 64_000_000;
+
+/// The most rows, and the most columns, of a board.
+pub const BOARD_SIDE: usize = 1024;
+
+/// The most vertices of a graph.
+pub const VERTICES: usize = BOARD_SIDE * BOARD_SIDE;
+
+/// The most edges of a graph that is given by its edges.
+pub const EDGES: usize = 50_000_000;

@@ -1,0 +1,351 @@
+//! Building a problem from the user's own types.
+
+use std::fmt::{self, Debug};
+use std::hash::Hash;
+use std::sync::OnceLock;
+
+use super::{Bounds, Entry, Item, Model, NO_COLOUR, Names, Problem};
+use crate::limits;
+
+/// A mistake in a problem. Items are named by their `Debug` form.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// An item was declared twice.
+    #[error("item {item} is declared twice")]
+    #[non_exhaustive]
+    DuplicateItem {
+        /// The item.
+        item: String,
+    },
+    /// An item's lower bound is above its upper bound.
+    #[error("item {item} has a lower bound above its upper bound")]
+    #[non_exhaustive]
+    BackwardBounds {
+        /// The item.
+        item: String,
+    },
+    /// An option holds an item that had not been declared.
+    #[error("option {option} holds item {item}, which has not been declared")]
+    #[non_exhaustive]
+    UnknownItem {
+        /// The option's number.
+        option: usize,
+        /// The item.
+        item: String,
+    },
+    /// An option holds an item twice.
+    #[error("option {option} holds item {item} twice")]
+    #[non_exhaustive]
+    RepeatedItem {
+        /// The option's number.
+        option: usize,
+        /// The item.
+        item: String,
+    },
+    /// An option gives a colour to a primary item.
+    #[error("option {option} gives a colour to {item}, but only a secondary item can take one")]
+    #[non_exhaustive]
+    ColouredPrimary {
+        /// The option's number.
+        option: usize,
+        /// The item.
+        item: String,
+    },
+    /// [`Builder::amend`] was given a number that no option has.
+    #[error("there is no option {option}")]
+    #[non_exhaustive]
+    UnknownOption {
+        /// The number.
+        option: usize,
+    },
+    /// The costs of one option add up to more than an `i64` holds.
+    #[error("the cost of option {option} does not fit in 64 bits")]
+    #[non_exhaustive]
+    CostOverflow {
+        /// The option's number.
+        option: usize,
+    },
+    /// The problem is past one of the [`limits`].
+    #[error("the problem has more than {limit} {what}, which is the limit")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: usize,
+    },
+}
+
+impl BuildError {
+    /// Refuses a problem of this size if it is past the limits.
+    pub(crate) fn check_size(items: usize, options: usize, entries: usize) -> Result<(), Self> {
+        let sizes = [
+            (items, "items", limits::ITEMS),
+            (options, "options", limits::OPTIONS),
+            (entries, "entries", limits::ENTRIES),
+        ];
+        match sizes.into_iter().find(|&(size, _, limit)| size > limit) {
+            Some((_, what, limit)) => Err(BuildError::TooLarge { what, limit }),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Builds a [`Problem`] from items `I`, payloads `P` and colours `C`.
+///
+/// Declare an item before an option uses it. No step fails on its own: the first mistake is kept,
+/// and [`build`](Self::build) returns it.
+///
+/// ```
+/// use quadrille::Builder;
+///
+/// let mut builder = Builder::with_colours();
+/// builder.primary(["starter", "main"]).secondary(["wine"]);
+/// builder.option("oysters", ["starter"]).colour("wine", "white").cost(12);
+/// builder.option("sole", ["main"]).colour("wine", "white").cost(25);
+/// builder.option("venison", ["main"]).colour("wine", "red").cost(22);
+/// let menu = builder.build()?;
+///
+/// assert!(menu.check(&[0, 1]).is_ok());
+/// assert!(menu.check(&[0, 2]).is_err());
+/// # Ok::<(), quadrille::BuildError>(())
+/// ```
+#[derive(Clone)]
+pub struct Builder<I, P = (), C = ()> {
+    problem: Problem<I, P, C>,
+    /// Entries for options other than the last, which `build` moves into their rows.
+    amendments: Vec<(u32, Entry)>,
+    mistake: Option<BuildError>,
+}
+
+impl<I, P> Builder<I, P> {
+    /// Starts a problem that has no colours.
+    pub fn new() -> Self {
+        Builder::with_colours()
+    }
+}
+
+impl<I, P, C> Default for Builder<I, P, C> {
+    fn default() -> Self {
+        Builder::with_colours()
+    }
+}
+
+impl<I, P, C> Builder<I, P, C> {
+    /// Starts a problem whose options may give colours to secondary items.
+    #[doc(alias = "with_colors")]
+    pub fn with_colours() -> Self {
+        Builder::resume(Problem {
+            model: Model::new(),
+            items: Names::default(),
+            colours: Names::default(),
+            payloads: Vec::new(),
+            compiled: OnceLock::new(),
+        })
+    }
+
+    pub(super) fn resume(mut problem: Problem<I, P, C>) -> Self {
+        problem.compiled.take();
+        problem.model.fingerprint.take();
+        Builder { problem, amendments: Vec::new(), mistake: None }
+    }
+
+    /// The payload of every option so far, by option number.
+    pub fn payloads(&self) -> &[P] {
+        &self.problem.payloads
+    }
+
+    /// Runs a step, unless an earlier one failed, and keeps its mistake.
+    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<(), BuildError>) {
+        if self.mistake.is_none() {
+            self.mistake = step(self).err();
+        }
+    }
+}
+
+impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
+    /// Declares items that a solution covers exactly once.
+    pub fn primary(&mut self, items: impl IntoIterator<Item = I>) -> &mut Self {
+        self.primary_times(items, 1)
+    }
+
+    /// Declares items that a solution covers so many times: `2`, `1..=3`, `..=5` or `1..`.
+    #[doc(alias = "multiplicity")]
+    pub fn primary_times(
+        &mut self,
+        items: impl IntoIterator<Item = I>,
+        times: impl Into<Bounds>,
+    ) -> &mut Self {
+        self.declare(items, times.into().item())
+    }
+
+    /// Declares items that a solution covers at most once, or several times in one colour.
+    pub fn secondary(&mut self, items: impl IntoIterator<Item = I>) -> &mut Self {
+        self.declare(items, Some(Item::SECONDARY))
+    }
+
+    /// Adds an option that holds `items`. The payload is yours: a solution hands it back.
+    pub fn option(
+        &mut self,
+        payload: P,
+        items: impl IntoIterator<Item = I>,
+    ) -> OptionBuilder<'_, I, P, C> {
+        let option = self.problem.option_count();
+        self.attempt(|Builder { problem, .. }| {
+            BuildError::check_size(0, option + 1, 0)?;
+            problem.model.starts.push(problem.model.entries.len() as u32);
+            problem.payloads.push(payload);
+            Ok(())
+        });
+        OptionBuilder { builder: self, option }.items(items)
+    }
+
+    /// Reopens an earlier option, to add items or cost to it.
+    pub fn amend(&mut self, option: usize) -> OptionBuilder<'_, I, P, C> {
+        if option >= self.problem.option_count() {
+            self.attempt(|_| Err(BuildError::UnknownOption { option }));
+        }
+        OptionBuilder { builder: self, option }
+    }
+
+    /// Finishes the problem. See [`Problem::warnings`] for what is allowed but doubtful.
+    ///
+    /// # Errors
+    /// The first mistake that was made.
+    pub fn build(mut self) -> Result<Problem<I, P, C>, BuildError> {
+        if let Some(mistake) = self.mistake {
+            return Err(mistake);
+        }
+        self.merge_amendments();
+        let Problem { model, items, .. } = &self.problem;
+        let mut last_option = vec![u32::MAX; items.len()];
+        for option in model.options() {
+            for entry in model.row(option) {
+                if std::mem::replace(&mut last_option[entry.item as usize], option) == option {
+                    let item = format!("{:?}", items[entry.item as usize]);
+                    return Err(BuildError::RepeatedItem { option: option as usize, item });
+                }
+            }
+        }
+        self.problem.model.entries.shrink_to_fit();
+        Ok(self.problem)
+    }
+
+    fn declare(&mut self, names: impl IntoIterator<Item = I>, item: Option<Item>) -> &mut Self {
+        self.attempt(|Builder { problem, .. }| {
+            let names = names.into_iter();
+            BuildError::check_size(names.size_hint().0, 0, 0)?;
+            for name in names {
+                let Some(item) = item else {
+                    return Err(BuildError::BackwardBounds { item: format!("{name:?}") });
+                };
+                BuildError::check_size(problem.items.len() + 1, 0, 0)?;
+                if let (old, false) = problem.items.insert_full(name) {
+                    let item = format!("{:?}", problem.items[old]);
+                    return Err(BuildError::DuplicateItem { item });
+                }
+                problem.model.items.push(item);
+            }
+            Ok(())
+        });
+        self
+    }
+
+    fn add_entry(&mut self, option: usize, name: &I, colour: Option<C>) -> Result<(), BuildError> {
+        let Some(item) = self.problem.item_number(name) else {
+            return Err(BuildError::UnknownItem { option, item: format!("{name:?}") });
+        };
+        let Problem { model, colours, .. } = &mut self.problem;
+        if colour.is_some() && model.items[item as usize].primary {
+            return Err(BuildError::ColouredPrimary { option, item: format!("{name:?}") });
+        }
+        BuildError::check_size(0, 0, model.entries.len() + self.amendments.len() + 1)?;
+        let colour = colour.map_or(NO_COLOUR, |c| colours.insert_full(c).0 as u32 + 1);
+        if option + 1 == model.option_count() {
+            model.entries.push(Entry { item, colour });
+            model.starts[option + 1] += 1;
+        } else {
+            self.amendments.push((option as u32, Entry { item, colour }));
+        }
+        Ok(())
+    }
+
+    fn merge_amendments(&mut self) {
+        if self.amendments.is_empty() {
+            return;
+        }
+        self.amendments.sort_by_key(|&(option, _)| option);
+        let mut amendments = self.amendments.drain(..).peekable();
+        let model = &mut self.problem.model;
+        let (mut starts, mut entries) = (vec![0], Vec::new());
+        for option in model.options() {
+            entries.extend_from_slice(model.row(option));
+            while let Some((_, entry)) = amendments.next_if(|&(o, _)| o == option) {
+                entries.push(entry);
+            }
+            starts.push(entries.len() as u32);
+        }
+        (model.starts, model.entries) = (starts, entries);
+    }
+}
+
+impl<I, P, C> Debug for Builder<I, P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Builder").field(&self.problem).field(&self.mistake).finish()
+    }
+}
+
+/// An option that has been added to a [`Builder`], and can take more items, colours and a cost.
+#[derive(Debug)]
+pub struct OptionBuilder<'b, I, P, C> {
+    builder: &'b mut Builder<I, P, C>,
+    option: usize,
+}
+
+impl<I: Eq + Hash + Debug, P, C: Eq + Hash> OptionBuilder<'_, I, P, C> {
+    /// Adds items, without colour.
+    pub fn items(self, items: impl IntoIterator<Item = I>) -> Self {
+        self.entries(items.into_iter().map(|item| (item, None)))
+    }
+
+    /// Adds a secondary item, and gives it a colour.
+    #[doc(alias = "color")]
+    pub fn colour(self, item: I, colour: C) -> Self {
+        self.colours([(item, colour)])
+    }
+
+    /// Adds secondary items, and gives each a colour.
+    #[doc(alias = "colors")]
+    pub fn colours(self, items: impl IntoIterator<Item = (I, C)>) -> Self {
+        self.entries(items.into_iter().map(|(item, colour)| (item, Some(colour))))
+    }
+
+    /// Adds to the option's cost, which starts at 0 and may be negative.
+    pub fn cost(self, cost: i64) -> Self {
+        let option = self.option;
+        self.builder.attempt(|builder| {
+            let costs = &mut builder.problem.model.costs;
+            if cost != 0 {
+                costs.resize(costs.len().max(option + 1), 0);
+                let sum = costs[option].checked_add(cost);
+                costs[option] = sum.ok_or(BuildError::CostOverflow { option })?;
+            }
+            Ok(())
+        });
+        self
+    }
+
+    /// The option's number.
+    pub fn number(&self) -> usize {
+        self.option
+    }
+
+    fn entries(self, mut entries: impl Iterator<Item = (I, Option<C>)>) -> Self {
+        let option = self.option;
+        self.builder.attempt(|builder| {
+            entries.try_for_each(|(item, colour)| builder.add_entry(option, &item, colour))
+        });
+        self
+    }
+}

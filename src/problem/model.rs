@@ -1,0 +1,148 @@
+//! A problem in numbers alone: all that engines and solvers see of it.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// The upper bound of an item that has none.
+pub(crate) const UNBOUNDED: u32 = u32::MAX;
+
+/// The colour of an entry that gives none. Real colours are numbered from 1.
+pub(crate) const NO_COLOUR: u32 = 0;
+
+/// An item. A secondary item has `lo = 0` and `hi = 1`, and only its entries can have colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Item {
+    pub lo: u32,
+    pub hi: u32,
+    pub primary: bool,
+}
+
+impl Item {
+    pub const SECONDARY: Item = Item { lo: 0, hi: 1, primary: false };
+}
+
+/// One item of one option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Entry {
+    pub item: u32,
+    pub colour: u32,
+}
+
+/// The sparse matrix of a problem, by rows. No item appears twice in a row.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub items: Vec<Item>,
+    /// Option `o` is `entries[starts[o]..starts[o + 1]]`.
+    pub starts: Vec<u32>,
+    pub entries: Vec<Entry>,
+    /// Costs by option. Options past the end cost nothing, so it is empty if there are no costs.
+    pub costs: Vec<i64>,
+    pub(super) fingerprint: OnceLock<u128>,
+}
+
+impl Model {
+    pub fn new() -> Model {
+        let fingerprint = OnceLock::new();
+        Model { items: vec![], starts: vec![0], entries: vec![], costs: vec![], fingerprint }
+    }
+
+    pub fn option_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn options(&self) -> Range<u32> {
+        0..self.option_count() as u32
+    }
+
+    /// Where an option's entries lie in `entries`.
+    #[inline]
+    pub fn span(&self, option: u32) -> Range<usize> {
+        self.starts[option as usize] as usize..self.starts[option as usize + 1] as usize
+    }
+
+    #[inline]
+    pub fn row(&self, option: u32) -> &[Entry] {
+        &self.entries[self.span(option)]
+    }
+
+    #[inline]
+    pub fn cost(&self, option: u32) -> i64 {
+        self.costs.get(option as usize).copied().unwrap_or(0)
+    }
+
+    /// The cost of a set of options. It cannot overflow.
+    pub fn total_cost(&self, options: &[u32]) -> i128 {
+        options.iter().map(|&o| i128::from(self.cost(o))).sum()
+    }
+
+    /// Whether the option has a primary item. One that has none is never chosen.
+    pub fn is_choosable(&self, option: u32) -> bool {
+        self.row(option).iter().any(|e| self.items[e.item as usize].primary)
+    }
+
+    /// Checkpoints store this hash, so what goes into it must never change.
+    pub fn fingerprint(&self) -> u128 {
+        *self.fingerprint.get_or_init(|| {
+            let mut digest = Digest::new("problem");
+            digest.number(self.items.len() as u64);
+            for item in &self.items {
+                digest.pair(item.lo, item.hi).number(item.primary.into());
+            }
+            for option in self.options() {
+                let row = self.row(option);
+                digest.number(row.len() as u64).number(self.cost(option) as u64);
+                for entry in row {
+                    digest.pair(entry.item, entry.colour);
+                }
+            }
+            digest.finish()
+        })
+    }
+}
+
+/// A 128-bit hash (XXH3) of a sequence of values, the same on every machine.
+#[derive(Clone)]
+pub(crate) struct Digest(Xxh3Default);
+
+impl Digest {
+    /// Starts a hash. Hashes of different kinds of thing take different labels.
+    pub fn new(label: &str) -> Digest {
+        let mut digest = Digest(Xxh3Default::new());
+        digest.text(label);
+        digest
+    }
+
+    pub fn number(&mut self, number: u64) -> &mut Digest {
+        self.0.update(&number.to_le_bytes());
+        self
+    }
+
+    pub fn pair(&mut self, high: u32, low: u32) -> &mut Digest {
+        self.number(u64::from(high) << 32 | u64::from(low))
+    }
+
+    pub fn wide(&mut self, number: u128) -> &mut Digest {
+        self.number((number >> 64) as u64).number(number as u64)
+    }
+
+    /// Adds a list, and where it ends.
+    pub fn list(&mut self, numbers: impl IntoIterator<Item = u64>) -> &mut Digest {
+        let mut length = 0;
+        for number in numbers {
+            self.number(number);
+            length += 1;
+        }
+        self.number(length)
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Digest {
+        self.number(text.len() as u64).0.update(text.as_bytes());
+        self
+    }
+
+    pub fn finish(&self) -> u128 {
+        self.0.digest128()
+    }
+}

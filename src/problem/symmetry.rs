@@ -1,0 +1,248 @@
+//! Groups of permutations that map a problem to itself.
+//!
+//! A symmetry is stored as a permutation of the options. It is valid if it keeps every cost, and
+//! if renaming items, and renaming each item's colours, turns the permuted problem back into the
+//! original. That holds exactly when both have the same columns, colours being numbered by first
+//! appearance down each column.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::{Entry, Item, Model, NO_COLOUR, Names, Problem};
+use crate::limits;
+
+/// Why a permutation is no symmetry of a problem. Generators are numbered from 0.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SymmetryError {
+    /// A generator takes an option to something that is not an option, or two options to one.
+    #[error("generator {generator} does not take option {option} to an option of its own")]
+    #[non_exhaustive]
+    NoImage {
+        /// The generator.
+        generator: usize,
+        /// The option's number.
+        option: usize,
+    },
+    /// A generator takes an option to one with another cost.
+    #[error("generator {generator} changes the cost of option {option}")]
+    #[non_exhaustive]
+    ChangesCost {
+        /// The generator.
+        generator: usize,
+        /// The option's number.
+        option: usize,
+    },
+    /// A generator takes the options of an item to a set that belongs to no item of the same kind.
+    #[error("generator {generator} does not take item {item} to an item of the same kind")]
+    #[non_exhaustive]
+    BreaksItem {
+        /// The generator.
+        generator: usize,
+        /// The item, in its `Debug` form.
+        item: String,
+    },
+    /// The group is past [`limits::GROUP_CELLS`].
+    #[error("the group has more than {limit} elements, the limit for a problem of this size")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The largest order allowed for this problem.
+        limit: usize,
+    },
+}
+
+/// A group of permutations that has been checked to map a problem to itself.
+///
+/// Make one with [`Problem::symmetry`], and give it to a solver. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Symmetry {
+    /// The fingerprint of the problem.
+    pub(crate) problem: u128,
+    /// Every element as a permutation of the options, in ascending order: the identity is first.
+    pub(crate) elements: Arc<[Vec<u32>]>,
+}
+
+impl Symmetry {
+    /// The number of distinct permutations of the options, the identity included.
+    pub fn order(&self) -> usize {
+        self.elements.len()
+    }
+}
+
+/// Collects the generators of a [`Symmetry`]. Describe each in whichever way is easiest.
+///
+/// ```
+/// use quadrille::Builder;
+///
+/// // Dominoes on a strip of six cells, which can be turned round.
+/// let mut builder = Builder::new();
+/// builder.primary(0..6);
+/// for cell in 0..5 {
+///     builder.option((), [cell, cell + 1]);
+/// }
+/// let strip = builder.build()?;
+///
+/// assert_eq!(strip.symmetry().map_items(|cell| 5 - cell).build()?.order(), 2);
+/// assert!(strip.symmetry().map_items(|cell| (cell + 1) % 6).build().is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct SymmetryBuilder<'p, I, P, C> {
+    problem: &'p Problem<I, P, C>,
+    /// Unchecked images of the options.
+    generators: Vec<Vec<u32>>,
+}
+
+/// Stands for an image that is not an option.
+const MISSING: u32 = u32::MAX;
+
+impl<I, P, C> Problem<I, P, C> {
+    /// Starts a group of symmetries of this problem.
+    pub fn symmetry(&self) -> SymmetryBuilder<'_, I, P, C> {
+        SymmetryBuilder { problem: self, generators: Vec::new() }
+    }
+}
+
+impl<I: Eq + Hash + Debug, P, C: Eq + Hash> SymmetryBuilder<'_, I, P, C> {
+    /// Adds the generator that takes each option number to `map` of it.
+    pub fn map_options(mut self, map: impl FnMut(usize) -> usize) -> Self {
+        let images = (0..self.problem.option_count()).map(map);
+        self.generators.push(images.map(|o| o.try_into().unwrap_or(MISSING)).collect());
+        self
+    }
+
+    /// Adds the generator that takes each option to the one whose payload is `map` of its own.
+    /// Options with equal payloads are matched in order.
+    pub fn map_payloads(mut self, mut map: impl FnMut(&P) -> P) -> Self
+    where
+        P: Eq + Hash,
+    {
+        let payloads = &self.problem.payloads;
+        let images: Vec<P> = payloads.iter().map(&mut map).collect();
+        self.generators.push(match_up(payloads.iter(), images.iter().map(Some)));
+        self
+    }
+
+    /// Adds the generator that takes each item to `map` of it, and keeps colours.
+    pub fn map_items(self, mut map: impl FnMut(&I) -> I) -> Self {
+        let problem = self.problem;
+        let images: Vec<_> = problem.items.iter().map(|i| problem.item_number(&map(i))).collect();
+        self.map_entries(|e| Some(Entry { item: images[e.item as usize]?, colour: e.colour }))
+    }
+
+    /// Adds the generator that takes each item to `items` of it, and each colour of an item to
+    /// `colours` of the two.
+    #[doc(alias = "map_items_and_colors")]
+    pub fn map_items_and_colours(
+        self,
+        mut items: impl FnMut(&I) -> I,
+        mut colours: impl FnMut(&I, &C) -> C,
+    ) -> Self {
+        let problem = self.problem;
+        self.map_entries(|entry| {
+            let item = &problem.items[entry.item as usize];
+            let colour = match problem.colour_name(entry.colour) {
+                Some(colour) => problem.colours.get_index_of(&colours(item, colour))? as u32 + 1,
+                None => NO_COLOUR,
+            };
+            Some(Entry { item: problem.item_number(&items(item))?, colour })
+        })
+    }
+
+    /// Checks the generators, and lists the group that they generate.
+    ///
+    /// # Errors
+    /// If a generator does not map the problem to itself, or the group is too large.
+    pub fn build(self) -> Result<Symmetry, SymmetryError> {
+        let model = &self.problem.model;
+        let identity: Vec<u32> = model.options().collect();
+        let original = columns(model, &identity);
+        for (generator, images) in self.generators.iter().enumerate() {
+            let inverse = invert(model, generator, images)?;
+            let permuted = columns(model, &inverse);
+            let matched = match_up(original.iter(), permuted.iter().map(Some));
+            if let Some(item) = matched.iter().position(|&image| image == MISSING) {
+                let item = format!("{:?}", self.problem.items[item]);
+                return Err(SymmetryError::BreaksItem { generator, item });
+            }
+        }
+        // Short permutations are charged for their overhead.
+        let limit = limits::GROUP_CELLS / identity.len().max(32);
+        let mut group: Names<Vec<u32>> = [identity].into_iter().collect();
+        let mut next = 0;
+        while next < group.len() {
+            for generator in &self.generators {
+                group.insert(group[next].iter().map(|&o| generator[o as usize]).collect());
+                if group.len() > limit {
+                    return Err(SymmetryError::TooLarge { limit });
+                }
+            }
+            next += 1;
+        }
+        let mut elements: Vec<_> = group.into_iter().collect();
+        elements.sort_unstable();
+        Ok(Symmetry { problem: model.fingerprint(), elements: elements.into() })
+    }
+
+    fn map_entries(mut self, mut map: impl FnMut(Entry) -> Option<Entry>) -> Self {
+        let model = &self.problem.model;
+        let key = |option: u32, mut row: Vec<Entry>| {
+            row.sort_unstable();
+            (row, model.cost(option))
+        };
+        let keys = model.options().map(|o| key(o, model.row(o).to_vec()));
+        let images = model.options().map(|o| {
+            Some(key(o, model.row(o).iter().map(|&entry| map(entry)).collect::<Option<_>>()?))
+        });
+        self.generators.push(match_up(keys, images));
+        self
+    }
+}
+
+/// For each image, the position of an equal key that no earlier image took, or `MISSING`.
+fn match_up<K: Eq + Hash>(
+    keys: impl DoubleEndedIterator<Item = K> + ExactSizeIterator,
+    images: impl Iterator<Item = Option<K>>,
+) -> Vec<u32> {
+    let mut places: HashMap<K, smallvec::SmallVec<[u32; 2]>> = HashMap::with_capacity(keys.len());
+    for (place, key) in keys.enumerate().rev() {
+        places.entry(key).or_default().push(place as u32);
+    }
+    images.map(|key| key.and_then(|key| places.get_mut(&key)?.pop()).unwrap_or(MISSING)).collect()
+}
+
+/// The inverse of a generator, which must permute the options and keep their costs.
+fn invert(model: &Model, generator: usize, images: &[u32]) -> Result<Vec<u32>, SymmetryError> {
+    let mut inverse = vec![MISSING; images.len()];
+    for (option, &image) in images.iter().enumerate() {
+        match inverse.get_mut(image as usize) {
+            Some(source) if *source == MISSING => *source = option as u32,
+            _ => return Err(SymmetryError::NoImage { generator, option }),
+        }
+        if model.cost(option as u32) != model.cost(image) {
+            return Err(SymmetryError::ChangesCost { generator, option });
+        }
+    }
+    Ok(inverse)
+}
+
+/// Each item with its column, when the options stand in the given order. A column lists (place of
+/// the option, place of the first option with the same colour).
+fn columns(model: &Model, order: &[u32]) -> Vec<(Item, Vec<(u32, u32)>)> {
+    let mut columns: Vec<_> = model.items.iter().map(|&item| (item, Vec::new())).collect();
+    let mut first_place = HashMap::new();
+    for (place, &option) in (0..).zip(order) {
+        for &entry in model.row(option) {
+            let first = match entry.colour {
+                NO_COLOUR => MISSING,
+                _ => *first_place.entry(entry).or_insert(place),
+            };
+            columns[entry.item as usize].1.push((place, first));
+        }
+    }
+    columns
+}
