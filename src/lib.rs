@@ -2,6 +2,7 @@
 
 mod problem;
 
+pub mod graph;
 pub mod limits;
 
 pub use problem::{
