@@ -4,6 +4,7 @@ mod problem;
 
 pub mod graph;
 pub mod limits;
+pub mod queens;
 
 pub use problem::{
     Bounds, BuildError, Builder, OptionBuilder, Problem, Symmetry, SymmetryBuilder, SymmetryError,
