@@ -36,7 +36,7 @@ fn rays(board: Board, from: usize) -> Vec<Vec<usize>> {
 fn legal_moves(board: Board, position: Position) -> Vec<usize> {
     let (mover, other) = match position.turn() {
         Side::White => (position.white(), position.black()),
-        Side::Black => (position.black(), position.white()),
+        _ => (position.black(), position.white()),
     };
     let attacked = rays(board, other).concat();
     let is_safe = |square: &usize| *square != other && !attacked.contains(square);

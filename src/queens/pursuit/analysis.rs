@@ -5,9 +5,6 @@
 
 use std::collections::VecDeque;
 
-use bitvec::prelude::*;
-
-use super::rules::slides;
 use crate::graph::Board;
 
 const DRAW: u32 = u32::MAX;
@@ -16,7 +13,8 @@ const DRAW: u32 = u32::MAX;
 #[derive(Clone)]
 pub(super) struct Table {
     squares: usize,
-    /// At `mover * squares + other`: the plies that remain under best play, or `DRAW`.
+    /// At `other * squares + mover`, so that the states before a move lie together: the plies that
+    /// remain under best play, or `DRAW`.
     plies: Vec<u32>,
 }
 
@@ -26,8 +24,14 @@ impl Table {
     pub fn new(board: Board) -> Table {
         let squares = board.squares();
         // The squares that a piece on each square neither attacks nor occupies.
-        let safe: Vec<BitVec> = (0..squares)
+        let safe: Vec<Vec<bool>> = (0..squares)
             .map(|piece| (0..squares).map(|v| v != piece && !board.attacks(piece, v)).collect())
+            .collect();
+        let rays: Vec<Vec<Vec<u16>>> = (0..squares)
+            .map(|from| {
+                let ray = |step| board.ray(from, step).map(|square| square as u16).collect();
+                board.piece().steps().map(ray).collect()
+            })
             .collect();
         let mut plies = vec![DRAW; squares * squares];
         // How many moves are not yet known to lose. A move counts once for each direction that
@@ -36,8 +40,9 @@ impl Table {
         let mut settled = VecDeque::new();
         for (other, safe) in safe.iter().enumerate() {
             for mover in (0..squares).filter(|&mover| mover != other) {
-                let state = mover * squares + other;
-                hopes[state] = slides(board, mover, |square| safe[square]).count() as u16;
+                let state = other * squares + mover;
+                let reach = |ray: &Vec<u16>| ray.iter().take_while(|&&v| safe[v as usize]).count();
+                hopes[state] = rays[mover].iter().map(reach).sum::<usize>() as u16;
                 if hopes[state] == 0 {
                     plies[state] = 0;
                     settled.push_back(state as u32);
@@ -45,16 +50,17 @@ impl Table {
             }
         }
         while let Some(state) = settled.pop_front() {
-            let (waiter, arrival) = (state as usize / squares, state as usize % squares);
+            let (arrival, waiter) = (state as usize / squares, state as usize % squares);
             let remaining = plies[state as usize];
             let safe = &safe[waiter];
             if !safe[arrival] {
                 continue;
             }
             // Take back the move to `arrival`. Only the square that it left may be attacked.
-            for step in board.piece().steps() {
-                for origin in board.ray(arrival, step).take_while(|&origin| origin != waiter) {
-                    let earlier = origin * squares + waiter;
+            for ray in &rays[arrival] {
+                for origin in ray.iter().map(|&v| v as usize).take_while(|&origin| origin != waiter)
+                {
+                    let earlier = waiter * squares + origin;
                     if plies[earlier] == DRAW {
                         hopes[earlier] -= 1;
                         if remaining.is_multiple_of(2) || hopes[earlier] == 0 {
@@ -73,7 +79,7 @@ impl Table {
 
     /// The plies that remain under best play, or `None` in a draw.
     pub fn plies(&self, mover: usize, other: usize) -> Option<usize> {
-        let plies = self.plies[mover * self.squares + other];
+        let plies = self.plies[other * self.squares + mover];
         (plies != DRAW).then_some(plies as usize)
     }
 }

@@ -77,8 +77,8 @@ impl Pursuit {
     ///
     /// # Errors
     ///
-    /// If the board has one square, or more than 2,500. The analysis takes about ten bytes for
-    /// each ordered pair of squares, and a larger board is refused before any is allocated.
+    /// If the board has one square, or more than 2,500. The analysis takes up to about 30 bytes
+    /// for each ordered pair of squares, and a larger board is refused before any is allocated.
     pub fn new(board: Board) -> Result<Pursuit, PursuitError> {
         match board.squares() {
             1 => Err(PursuitError::BoardTooSmall),

@@ -83,8 +83,9 @@ impl Position {
     /// The squares to which the side to move may go, ascending. With none, it has lost.
     pub fn moves(self, board: Board) -> Result<Vec<usize>, PursuitError> {
         let (mover, other) = self.pieces(board)?;
-        let is_safe = |square| square != other && !board.attacks(other, square);
-        let mut moves: Vec<_> = slides(board, mover, is_safe).collect();
+        let is_safe = |&square: &usize| square != other && !board.attacks(other, square);
+        let rays = board.piece().steps().map(|step| board.ray(mover, step));
+        let mut moves: Vec<_> = rays.flat_map(|ray| ray.take_while(is_safe)).collect();
         moves.sort_unstable();
         moves.dedup();
         Ok(moves)
@@ -101,15 +102,4 @@ impl Position {
             Ok(if turn == Side::White { (white, black) } else { (black, white) })
         }
     }
-}
-
-/// The squares that a piece reaches over safe squares alone, once for each direction that leads
-/// there. On a wrapped board several can.
-pub(super) fn slides(
-    board: Board,
-    from: usize,
-    is_safe: impl Fn(usize) -> bool + Copy,
-) -> impl Iterator<Item = usize> {
-    let steps = board.piece().steps();
-    steps.flat_map(move |step| board.ray(from, step).take_while(move |&square| is_safe(square)))
 }
