@@ -54,11 +54,17 @@ fn cover_edge(lists: &Adjacency, covered: &mut BitSlice, u: u32, v: u32) -> Vec<
     clique
 }
 
-/// A partition of the vertices into cliques. Vertices of low degree go first, since they have the
-/// fewest chances.
+/// A partition of the vertices into cliques, by the better of two rules. One starts with the
+/// vertices of low degree, which have the fewest chances. The other goes by the numbering alone,
+/// which often follows the graph's structure.
 pub(super) fn partition(graph: &Graph) -> Vec<Vec<u32>> {
+    let by_degree = partition_by(graph, |v| graph.degree(v), FEW_CANDIDATES);
+    std::cmp::min_by_key(by_degree, partition_by(graph, |v| v, 0), Vec::len)
+}
+
+fn partition_by(graph: &Graph, rank: impl Fn(usize) -> usize, few: usize) -> Vec<Vec<u32>> {
     let mut order: Vec<usize> = (0..graph.vertex_count()).collect();
-    order.sort_by_key(|&v| graph.degree(v));
+    order.sort_by_key(|&v| rank(v));
     let mut used = bitvec![0; order.len()];
     let mut cliques = Vec::new();
     for start in order {
@@ -66,8 +72,8 @@ pub(super) fn partition(graph: &Graph) -> Vec<Vec<u32>> {
             continue;
         }
         let mut candidates: Vec<_> = graph.neighbours(start).filter(|&v| !used[v]).collect();
-        candidates.sort_by_key(|&v| graph.degree(v));
-        let clique = grow(graph, start, candidates, &mut 0);
+        candidates.sort_by_key(|&v| rank(v));
+        let clique = grow(graph, start, candidates, few, &mut 0);
         clique.iter().for_each(|&v| used.set(v as usize, true));
         cliques.push(clique);
     }
@@ -87,7 +93,7 @@ pub(super) fn larger_clique(graph: &Graph, mut best: Vec<u32>) -> Vec<u32> {
         let mut candidates: Vec<_> =
             graph.neighbours(start).filter(|&v| degrees[v] >= best.len()).collect();
         candidates.sort_by_key(|&v| Reverse(degrees[v]));
-        let clique = grow(graph, start, candidates, &mut tests);
+        let clique = grow(graph, start, candidates, FEW_CANDIDATES, &mut tests);
         if clique.len() > best.len() {
             best = clique;
         }
@@ -95,13 +101,19 @@ pub(super) fn larger_clique(graph: &Graph, mut best: Vec<u32>) -> Vec<u32> {
     best
 }
 
-/// Grows a clique from `start` until no candidate is left, and adds its work to `tests`. Of few
-/// candidates it takes the one that keeps the most others; of many, or in a tie, the first.
-fn grow(graph: &Graph, start: usize, mut candidates: Vec<usize>, tests: &mut u64) -> Vec<u32> {
+/// Grows a clique from `start` until no candidate is left, and adds its work to `tests`. Of at most
+/// `few` candidates it takes the one that keeps the most others; of more, or in a tie, the first.
+fn grow(
+    graph: &Graph,
+    start: usize,
+    mut candidates: Vec<usize>,
+    few: usize,
+    tests: &mut u64,
+) -> Vec<u32> {
     let mut clique = vec![start as u32];
     while let Some(mut next) = candidates.first().copied() {
         let count = candidates.len();
-        if count <= FEW_CANDIDATES {
+        if count <= few {
             let keeps = |v: usize| candidates.iter().filter(|&&w| graph.is_adjacent(v, w)).count();
             next = candidates.iter().copied().min_by_key(|&v| Reverse(keeps(v))).unwrap_or(next);
             *tests += (count * count) as u64;

@@ -102,6 +102,7 @@ fn partitions_are_tight_where_the_independence_number_is_known() {
         assert_eq!(bound(board.with_piece(Knight)), Some((rows * columns).div_ceil(2)), "{board}");
     }
     assert_eq!(bound(Board::new(6, 9).unwrap().with_topology(Torus)), Some(3));
+    assert_eq!(listed(&Board::square(13).unwrap().into()).clique_partitions()[0].len(), 13);
 }
 
 #[test]

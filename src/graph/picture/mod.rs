@@ -11,8 +11,9 @@ use super::{Graph, GraphError};
 /// Something drawn on a board or a graph: as text by `Display`, or as an image by
 /// [`svg`](Picture::svg).
 ///
-/// A board is drawn with `a1` at the bottom left. Any other graph is drawn as a list, or with its
-/// vertices on a circle; both number the vertices from 1, as DIMACS files do.
+/// A board is drawn with `a1` at the bottom left, and in SVG its joined edges are dashed. Any other
+/// graph is drawn as a list, or with its vertices on a circle; both number the vertices from 1, as
+/// DIMACS files do.
 ///
 /// A picture shows what it is given, whether or not that solves anything. Every constructor fails
 /// if a vertex is not in the graph, or is listed twice.

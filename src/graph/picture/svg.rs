@@ -13,7 +13,7 @@ const CELL: usize = 48;
 /// The room around a board, for its coordinates.
 const MARGIN: usize = 34;
 /// The room above it for a title.
-const HEADING: usize = 24;
+const HEADING: usize = 30;
 /// The radius of a vertex on the circle.
 const DISC: f64 = 15.0;
 
@@ -52,7 +52,7 @@ impl fmt::Display for Svg<'_> {
         }
         writeln!(f, r#"<rect width="{width}" height="{height}" rx="10" fill="{PAPER}"/>"#)?;
         if let Some(title) = &title {
-            label(f, (width as f64 / 2.0, 30.0), 17, INK, title)?;
+            label(f, (width as f64 / 2.0, 28.0), 17, INK, title)?;
         }
         writeln!(f, r#"<g transform="translate({} {top})">"#, (width - inner_width) / 2)?;
         match picture.graph.board() {
