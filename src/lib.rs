@@ -2,6 +2,7 @@
 
 mod problem;
 
+pub mod format;
 pub mod graph;
 pub mod limits;
 pub mod queens;

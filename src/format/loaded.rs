@@ -1,0 +1,65 @@
+//! What a reader hands back.
+
+use std::fmt;
+
+use crate::Problem;
+
+/// A problem that was read from a file, with what was doubtful about the file.
+///
+/// ```
+/// let loaded = quadrille::format::read_dlx("a | x\nx\na\n".as_bytes())?;
+/// assert_eq!(loaded.problem().option_count(), 2);
+/// assert_eq!(
+///     loaded.warnings()[0].to_string(),
+///     "line 2: option 0 has no primary item, so it is never chosen"
+/// );
+/// # Ok::<(), quadrille::format::ReadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    pub(super) problem: Problem<String, (), String>,
+    pub(super) warnings: Vec<ReadWarning>,
+}
+
+impl Loaded {
+    /// The problem. Items and colours are named as in the file.
+    pub fn problem(&self) -> &Problem<String, (), String> {
+        &self.problem
+    }
+
+    /// The problem, without the warnings.
+    pub fn into_problem(self) -> Problem<String, (), String> {
+        self.problem
+    }
+
+    /// The [problem's own warnings](Problem::warnings) and the reader's guesses, in order of line.
+    /// Where there are very many, the last one counts those left out.
+    pub fn warnings(&self) -> &[ReadWarning] {
+        &self.warnings
+    }
+}
+
+/// Something doubtful in a file. It displays as `line 3: message`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadWarning {
+    pub(super) line: usize,
+    pub(super) message: String,
+}
+
+impl ReadWarning {
+    /// The line, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// What is doubtful, without the line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for ReadWarning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}

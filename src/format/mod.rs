@@ -1,0 +1,34 @@
+//! Problems as files: Knuth's DLX text, 0/1 matrices, and clauses for a SAT solver.
+//!
+//! ```
+//! use quadrille::format;
+//!
+//! let text = "a b | x\na x:red\nb x:red |7\nb x:blue\n";
+//! let problem = format::read_dlx(text.as_bytes())?.into_problem();
+//! assert!(problem.check(&[0, 1]).is_ok());
+//!
+//! let mut copy = Vec::new();
+//! format::write_dlx(&problem, &mut copy)?;
+//! assert_eq!(copy, text.as_bytes());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Readers and writers do their own buffering.
+//!
+#![doc = include_str!("../../docs/formats.md")]
+
+mod cnf;
+mod dimacs;
+mod dlx;
+mod draft;
+mod error;
+mod input;
+mod loaded;
+mod matrix;
+
+pub use cnf::{Cnf, CnfError};
+pub(crate) use dimacs::read_dimacs_edges;
+pub use dlx::{WriteError, read_dlx, write_dlx, write_dlx_numbered};
+pub use error::ReadError;
+pub use loaded::{Loaded, ReadWarning};
+pub use matrix::read_matrix;
