@@ -33,8 +33,15 @@ impl Record {
 
     pub fn is_comment(&self) -> bool {
         let start = self.text.trim_start_matches(is_space);
-        is_comment(start) || start.starts_with('#')
+        is_comment(start) || start.strip_prefix('#').is_some_and(|rest| !is_sheet_error(rest))
     }
+}
+
+/// Whether the text after a `#` makes it a spreadsheet's error value, such as `#REF!` or `#N/A`.
+fn is_sheet_error(rest: &str) -> bool {
+    let cell = rest.split([',', ';', '\t', ' ']).next().unwrap_or(rest);
+    let is_code = |code: &str| code.chars().all(|c| c.is_uppercase() || matches!(c, '/' | '0'));
+    matches!(cell, "N/A" | "NV" | "N/D") || cell.strip_suffix(['!', '?']).is_some_and(is_code)
 }
 
 /// Whether a quoted cell is still open at the end of a line, whatever the separator is.

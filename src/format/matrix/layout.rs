@@ -30,6 +30,8 @@ pub(super) struct Layout {
     pub columns: Vec<Column>,
     /// The fewest cells in a row. Where zeros are left blank, a row may stop early.
     pub shortest: usize,
+    /// Whether zeros are written out, which makes a blank cell doubtful.
+    pub has_zeros: bool,
     /// The line that fixes the columns: the header, or else the first row.
     pub item_line: usize,
     /// Records before this line are not options.
@@ -71,7 +73,7 @@ impl<'t> Row<'t> {
     }
 
     fn ambiguous(&self) -> ReadError {
-        let odd = self.filled().filter(|cell| bit(cell).is_none()).last().unwrap_or_default();
+        let odd = self.filled().rfind(|cell| bit(cell).is_none()).unwrap_or_default();
         let cause = format!("{} is not 0 or 1, and the row is no header or title", quote(odd));
         ReadError::at(self.line, cause)
     }
@@ -166,7 +168,7 @@ impl Layout {
         let has_blanks = rows.iter().any(|row| row.cells.iter().take(last).any(|c| c.is_empty()));
         let shortest = if has_blanks && !has_zeros { 1 } else { last + 1 };
         let first_line = rows.first().map_or(item_line + 1, |row| row.line);
-        Ok(Layout { separator, columns, shortest, item_line, first_line })
+        Ok(Layout { separator, columns, shortest, has_zeros, item_line, first_line })
     }
 }
 
@@ -187,6 +189,15 @@ fn take_header<'t>(
             None => (data, false),
         },
     };
+    if has_header && let [.., above, header] = &rows[..=titles] {
+        let is_twin = is_wide(above) && above.filled().count() == header.filled().count();
+        if is_wide(above) && header.bits() > 0 && !header.is_numeric() {
+            return Err(header.ambiguous());
+        } else if is_twin {
+            let cause = format!("this row and line {} both look like the header", above.line);
+            return Err(ReadError::at(header.line, cause));
+        }
+    }
     for title in rows.drain(..titles) {
         if title.bits() > 0 || title.is_numeric() {
             return Err(title.ambiguous());
@@ -201,7 +212,8 @@ fn take_header<'t>(
         let names = header.filled().count() - header.bits();
         let numbered = || header.filled().skip_while(|cell| number(cell).is_none());
         let is_default = numbered().eq(["0"]) || numbered().eq(["0", "1"]);
-        let is_data_with_a_slip = names < 2 && header.bits() > 0 && !counts_up(numbered());
+        let enough = if header.is_numeric() { 2 } else { 3 * header.bits() };
+        let is_data_with_a_slip = names < enough && header.bits() > 0 && !counts_up(numbered());
         if !all_differ(header.filled()) || (is_data_with_a_slip && !is_default) {
             return Err(header.ambiguous());
         }
@@ -331,6 +343,9 @@ fn numbered_columns(
     let first = (0..width).find(|&column| is_used(column)).unwrap_or(0);
     let last = (0..width).rfind(|&column| is_used(column)).unwrap_or(0);
     let has_labels = holds_labels(rows, first, "", draft);
+    if has_zeros && (first > 0 || last + 1 < width) {
+        draft.warn(rows[0].line, "blank columns at the edge are skipped");
+    }
     let role = |column| {
         if column == first && has_labels {
             Ok(Column::Label)

@@ -52,8 +52,8 @@ fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
     for record in head.into_iter().map(Ok).chain(rest) {
         let record = record?;
         if record.is_comment() {
-            if record.line > layout.item_line && could_be_labelled_row(&layout, &record) {
-                draft.warn(record.line, "read as a comment; if it is a row, quote its label");
+            if record.line > layout.item_line && could_be_row(&layout, &record) {
+                draft.warn(record.line, "read as a comment; if it is a row, quote its first cell");
             }
         } else if record.line >= layout.first_line {
             let read = read_row(&layout, &record, &mut draft);
@@ -81,8 +81,8 @@ fn read_head(lines: &mut Lines<'_>) -> Result<Vec<Record>, ReadError> {
     Ok(head)
 }
 
-fn could_be_labelled_row(layout: &Layout, record: &Record) -> bool {
-    layout.columns[0] == Column::Label
+fn could_be_row(layout: &Layout, record: &Record) -> bool {
+    !record.text.starts_with("# ")
         && layout.separator.split(&record.text).count() == layout.columns.len()
 }
 
@@ -93,14 +93,25 @@ fn read_row(layout: &Layout, record: &Record, draft: &mut Draft) -> Result<bool,
         let (columns, line) = (layout.columns.len(), layout.item_line);
         format!("this row's length is {cells}, but line {line} makes the matrix {columns} wide")
     };
-    let (mut cells, mut filled) = (0, false);
+    let (mut cells, mut filled, mut gap) = (0, false, None);
     for cell in layout.separator.split(&record.text) {
         cells += 1;
         if cell.is_empty() {
+            if let Some(Column::Item(_)) = layout.columns.get(cells - 1) {
+                gap.get_or_insert(cells);
+            }
             continue;
         }
         filled = true;
         match *layout.columns.get(cells - 1).ok_or_else(misfit)? {
+            Column::Label
+                if cell.eq_ignore_ascii_case("total") || cell.eq_ignore_ascii_case("sum") =>
+            {
+                draft.warn(
+                    record.line,
+                    "this row is read as an option; if it is a total, remove it",
+                );
+            }
             Column::Label => {}
             Column::Item(item) => match bit(&cell) {
                 Some(true) => draft.entry(item, None)?,
@@ -117,6 +128,9 @@ fn read_row(layout: &Layout, record: &Record, draft: &mut Draft) -> Result<bool,
         return Err(misfit());
     }
     if filled {
+        if let Some(column) = gap.filter(|_| layout.has_zeros) {
+            draft.warn(record.line, format_args!("the blank in column {column} is read as 0"));
+        }
         draft.end_option(record.line, 0)?;
     }
     Ok(filled)
