@@ -1,0 +1,365 @@
+//! Reading and writing DLX text and 0/1 matrices.
+
+use std::io::{self, Read, Write};
+
+use quadrille::format::{Loaded, ReadError, read_dlx, read_matrix, write_dlx, write_dlx_numbered};
+use quadrille::{Builder, Problem};
+use quickcheck::{Arbitrary, Gen};
+
+fn dlx(text: &str) -> Result<Loaded, ReadError> {
+    read_dlx(text.as_bytes())
+}
+
+fn matrix(text: &str) -> Result<Loaded, ReadError> {
+    read_matrix(text.as_bytes())
+}
+
+/// A problem in its plainest spelling.
+fn clean(loaded: &Loaded) -> String {
+    let mut text = Vec::new();
+    write_dlx(loaded.problem(), &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+fn warned_lines(loaded: &Loaded) -> Vec<usize> {
+    loaded.warnings().iter().map(|warning| warning.line()).collect()
+}
+
+fn assert_errors(read: fn(&str) -> Result<Loaded, ReadError>, cases: &[(&str, usize, &str)]) {
+    for &(text, line, cause) in cases {
+        let error = read(text).expect_err(text);
+        assert_eq!(error.line().unwrap_or(0), line, "{text:?}: {error}");
+        assert!(error.message().contains(cause), "{text:?}: {error}");
+    }
+}
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+/// Every solution with its cost, by brute force.
+fn solutions<I: std::fmt::Debug, P, C>(problem: &Problem<I, P, C>) -> Vec<(Vec<usize>, i64)> {
+    let n = problem.option_count();
+    let sets = (0..1u32 << n).map(|set| (0..n).filter(|o| set >> o & 1 == 1).collect::<Vec<_>>());
+    let cost = |set: &[usize]| set.iter().map(|&o| problem.cost(o).unwrap()).sum();
+    sets.filter(|set| problem.check(set).is_ok()).map(|set| (set.clone(), cost(&set))).collect()
+}
+
+#[test]
+fn every_encoding_and_line_end_reads_alike() {
+    // Long enough for characters and line ends to straddle the reader's chunks.
+    let text = format!("thé 0:9|夜 | 🂡\n{}", "thé 🂡:é |-3\n夜\n夜 🂡:一\n".repeat(30_000));
+    for end in ["\n", "\r\n", "\r", "\u{2028}"] {
+        for mark in ["", "\u{FEFF}"] {
+            let saved = format!("{mark}{}", text.replace('\n', end));
+            let wrong = format!("{saved}oops");
+            let encoders: [fn(&str) -> Vec<u8>; 3] =
+                [|t| t.into(), |t| utf16(t, u16::to_le_bytes), |t| utf16(t, u16::to_be_bytes)];
+            for encode in encoders {
+                assert!(clean(&read_dlx(&encode(&saved)[..]).unwrap()) == text);
+                assert_eq!(read_dlx(&encode(&wrong)[..]).unwrap_err().line(), Some(90_002));
+            }
+        }
+    }
+}
+
+#[test]
+fn bad_encodings_are_named() {
+    let cut = utf16("a\na\na", u16::to_le_bytes);
+    let cases: [(&[u8], _, _); 7] = [
+        (b"a\n\nth\xE9\n", Some(3), "UTF-8"),
+        (b"a\na \xE2\x82", Some(2), "UTF-8"),
+        (b"a b\na\nb\0\n", Some(3), "zero byte"),
+        (&cut[..cut.len() - 1], Some(3), "UTF-16"),
+        (b"\xFF\xFEa\0\n\0\0\xD8a\0", Some(2), "UTF-16"),
+        (b"\xFF\xFE\0\0a\0\0\0", None, "UTF-32"),
+        (b"PK\x03\x04", None, "workbook"),
+    ];
+    for (bytes, line, cause) in cases {
+        for error in [read_dlx(bytes).unwrap_err(), read_matrix(bytes).unwrap_err()] {
+            assert!(error.line() == line && error.message().contains(cause), "{bytes:?}: {error}");
+        }
+    }
+    assert_eq!(read_dlx(io::repeat(0)).unwrap_err().line(), Some(1));
+}
+
+#[test]
+fn failures_of_the_reader_and_the_writer_are_passed_on() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::BrokenPipe.into())
+        }
+    }
+    impl Write for Broken {
+        fn write(&mut self, _: &[u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::BrokenPipe.into())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let kind = Some(io::ErrorKind::BrokenPipe);
+    assert_eq!(read_dlx(b"a\na\n".chain(Broken)).unwrap_err().io_error_kind(), kind);
+    assert_eq!(
+        write_dlx(dlx("a\na").unwrap().problem(), Broken).unwrap_err().io_error_kind(),
+        kind
+    );
+}
+
+#[test]
+fn dlx_spellings() {
+    for (text, plain, warned) in [
+        ("| | x\n\n p\tq\u{A0}|\n // y\n q p \n\x1A", "p q\nq p\n", &[][..]),
+        ("p |s t // items\np s:| t:: //why\n", "p | s t\np s:| t::\n", &[]),
+        ("1|p 2:2|# 0:5|/q\np #\n# /q", "p 2|# 0:5|/q\np #\n# /q\n", &[]),
+        ("1:99999999999999999999999|p\np\np", "1:2|p\np\np\n", &[]),
+        ("p q\np |4 q |-9 |+1\nq |0", "p q\np q |-4\nq\n", &[]),
+        ("p\n|7 p\n|7 dwarfs\np", "p\np\n", &[2]),
+        ("p\np | the only one", "p\np\n", &[2]),
+        ("p |7\np", "p | 7\np\n", &[1]),
+        ("| note\np q | s\n\ns\np\n| note\ns:1", "p q | s\ns\np\ns:1\n", &[2, 4, 7]),
+    ] {
+        let loaded = dlx(text).unwrap();
+        assert_eq!((&*clean(&loaded), &*warned_lines(&loaded)), (plain, warned), "{text:?}");
+    }
+}
+
+#[test]
+fn dlx_mistakes() {
+    assert_errors(
+        dlx,
+        &[
+            ("", 0, "no line of items"),
+            ("| p\n", 0, "no line of items"),
+            ("p q p", 1, "declared twice"),
+            ("p | s | t", 1, "second `|`"),
+            ("p q|s", 1, "bounds read"),
+            ("p 2| s", 1, "no name"),
+            ("-1|p", 1, "bounds read"),
+            ("4:1|p", 1, "lower bound above"),
+            ("p | 2|s", 1, "takes no bounds"),
+            ("p s:red", 1, "cannot hold"),
+            ("p //q", 1, "space after"),
+            ("p\n\np p", 3, "twice"),
+            ("p | s\np s:1 s:2", 2, "twice"),
+            ("p\np:red", 2, "primary"),
+            ("p | s\np s: red", 2, "no colour"),
+            ("p | s\np s:red|7", 2, "space before"),
+            ("p\np|7", 2, "space before"),
+            ("p\np | 7", 2, "lone `|`"),
+            ("p | s\np | s:red", 2, "lone `|`"),
+            ("p\np |2.5", 2, "whole number"),
+            ("p\np |9223372036854775808", 2, "64 bits"),
+            ("p\np |9223372036854775807 |1", 2, "64 bits"),
+            ("north south\nsuoth", 2, "did you mean \"south\""),
+            ("é e\nÉ", 2, "did you mean \"é\""),
+            ("# by a script\np q", 2, "a comment begins"),
+            ("1,0\n0,1", 2, "matrix"),
+        ],
+    );
+}
+
+#[test]
+fn long_lines_and_many_warnings_give_short_messages() {
+    let items: String = (0..300_000).map(|i| format!("item{i} ")).collect();
+    let error = dlx(&format!("{items}\n{items}{}", "x".repeat(1 << 20))).unwrap_err();
+    assert!(error.line() == Some(2) && error.message().len() < 200);
+
+    let loaded = dlx(&items).unwrap();
+    assert_eq!(loaded.warnings().len(), 101);
+    assert!(loaded.warnings()[100].message().contains("299900"));
+}
+
+#[test]
+fn matrix_spellings() {
+    const NAMED: &str = "p q r\np r\nq\nq r\n";
+    const NUMBERED: &str = "0 1 2\n0 2\n1\n1 2\n";
+    let numpy = "1 0 1\n0 1 0\n0 1 1\n".replace('0', "0.0E+00").replace('1', "1.0000e+00");
+    for (text, plain, warned) in [
+        ("1,0,1\n0,1,0\n0,1,1", NUMBERED, &[][..]),
+        ("1, 0, 1,\r\n\r\n0, 1, 0,\r\n# note\r\n0, 1, 1,\r\n,,,", NUMBERED, &[1]),
+        ("1\t\t1\n\t1\n\t1\t1\n", NUMBERED, &[]),
+        (" 1  0\t1\n0 1 0\n0 1 1\n", NUMBERED, &[]),
+        ("1,0;0,0;1,0\n0,0;1,0;0,0\n0,0;1,0;1,0\n", NUMBERED, &[]),
+        ("\"1,0\",\"0\",1\n0,1,0\n0,1,1\n", NUMBERED, &[]),
+        (&numpy, NUMBERED, &[]),
+        (&format!("# p q r\n{numpy}"), NAMED, &[1]),
+        (&format!("# p,q,r\n{numpy}"), NAMED, &[1]),
+        (&format!("# written by a script\n{numpy}"), NUMBERED, &[]),
+        (",0,1,2\n0,1,0,1\n1,0,1,0\n2,0,1,1\n", NUMBERED, &[]),
+        ("0,1,2\n1,0,1\n0,1,0\n0,1,1\n", NUMBERED, &[1]),
+        ("0,1,0,1\n1,0,1,0\n2,0,1,1\n", NUMBERED, &[1]),
+        ("Tiles\n1,0,1\n,,\n0,1,0\n0,1,1", NUMBERED, &[1, 3]),
+        ("p,q,r\nTRUE,false,True\n0,1.0,0\n,1,1\n", NAMED, &[4]),
+        (",p,q,r\n7,1,0,1\n0,0,1,0\n3,0,1,1\n", NAMED, &[]),
+        (
+            "tile,p,q,r\n\"L, turned\",1,0,1\n\"a \"\"T\"\"\",0,1,0\n\"two\nlines\",0,1,1",
+            NAMED,
+            &[2],
+        ),
+        ("\"p\" \"q\" \"r\"\n\"1\" 1 0 1\n\"2\" 0 1 0\n\"3\" 0 1 1\n", NAMED, &[2]),
+        ("sep=;\nTiles, all;;;\n;;;\n;p;q;r\n;WAHR;;1\n;;1;\n;;1;1\n;;;\n", NAMED, &[2]),
+        (",0,1\n0,1,0\n1,0,1\n", "0 1\n0\n1\n", &[]),
+        (",0\n0,1\n", "0\n0\n", &[]),
+        ("0,1\nTrue,False\nFalse,True\n", "0 1\n0\n1\n", &[1]),
+        ("0,True,False\n1,False,True\n", "0 1\n0\n1\n", &[1]),
+        ("0,1\n1,0\n", "0 1\n1\n0\n", &[1]),
+        (",1\n1,\n", "0 1\n1\n0\n", &[]),
+        ("1,\n1,\n", "0 1\n0\n0\n", &[1]),
+        ("1", "0\n0\n", &[]),
+        ("p\n1\n1", "p\np\np\n", &[]),
+        (",p\n0,1\n1,1", "p\np\np\n", &[]),
+        ("id,p\nx,1\n#y,1\nTotal,1", "p\np\np\n", &[2, 3, 4]),
+        ("p,q\n", "p q\n", &[1, 1]),
+    ] {
+        let loaded = matrix(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        assert_eq!((&*clean(&loaded), &*warned_lines(&loaded)), (plain, warned), "{text:?}");
+    }
+}
+
+#[test]
+fn a_row_of_zeros_keeps_its_number() {
+    let loaded = matrix("p,q\n0,0\n1,1\n").unwrap();
+    assert_eq!(solutions(loaded.problem()), [(vec![1], 0)]);
+    assert_eq!(warned_lines(&loaded), [2]);
+}
+
+#[test]
+fn matrix_mistakes() {
+    assert_errors(
+        matrix,
+        &[
+            ("", 0, "no row"),
+            (",,\n", 0, "no row"),
+            ("1,0\n0,1,1", 2, "length is 3"),
+            ("1,0,1\n0,1", 2, "length is 2"),
+            ("p,q\n1,0,1\n1,1,0", 2, "length is 3"),
+            ("1,0,2\n0,1,0", 1, "\"2\" is not 0 or 1"),
+            ("1,O,0\n0,1,0", 1, "\"O\" is not 0 or 1"),
+            ("0,1,x\n0,1,0", 1, "\"x\" is not 0 or 1"),
+            ("2,0,1\n0,1,0\n1,1,0", 1, "\"2\" in column 1"),
+            ("p,q\n1,x\n0,1", 2, "\"x\" is not 0 or 1"),
+            ("p,q\n1,0\nx,x", 3, "\"x\""),
+            ("p,q\n1,0\n0,0.5", 3, "\"0.5\" in column 2"),
+            ("p,q\n1,0\nnan,1", 3, "\"nan\" in column 1"),
+            ("p,q\nx,y\n0,1", 2, "both look like the header"),
+            ("tile,p,q,r\nL,n/a,0,1\nT,0,1,0", 2, "\"n/a\" is not 0 or 1"),
+            ("1,0\n#DIV/0!,1\n0,1", 2, "\"#DIV/0!\" in column 1"),
+            ("p,p\n1,0", 1, "twice"),
+            ("p,,r\n1,1,0", 2, "blank on line 1"),
+            ("001\n001", 1, "not 0 or 1"),
+            ("1,0\n\"0,1\n1,1", 2, "never closed"),
+            (&format!("{}1,7", "1,0\n".repeat(999)), 1000, "\"7\""),
+        ],
+    );
+}
+
+#[test]
+fn random_text_is_refused_or_survives_a_round_trip() {
+    let pieces = "0 1 1 2 p q | : // # \" , , ; - é 1.0 True sep= \u{FEFF}".split(' ');
+    let pieces: Vec<_> = pieces.chain([" ", " ", "\t", "\n", "\n", "\r"]).collect();
+    let mut random = Gen::from_size_and_seed(14, 1);
+    let mut written = 0;
+    for _ in 0..50_000 {
+        let picks = Vec::<usize>::arbitrary(&mut random);
+        let text: String = picks.iter().map(|pick| pieces[pick % pieces.len()]).collect();
+        for loaded in [dlx(&text), matrix(&text)].into_iter().flatten() {
+            let mut copy = Vec::new();
+            if write_dlx(loaded.problem(), &mut copy).is_ok() {
+                let again = read_dlx(&copy[..]).unwrap();
+                assert_eq!(
+                    again.problem().fingerprint(),
+                    loaded.problem().fingerprint(),
+                    "{text:?}"
+                );
+                written += 1;
+            }
+        }
+    }
+    assert!(written > 5_000, "{written}");
+}
+
+#[test]
+fn both_writers_keep_solutions_costs_and_option_numbers() {
+    let mut random = Gen::from_size_and_seed(100, 2);
+    let mut below = |n: u8| usize::from(u8::arbitrary(&mut random) % n);
+    for _ in 0..500 {
+        // Odd items are primary, so that the two kinds are declared in turn.
+        let mut builder = Builder::with_colours();
+        for item in [0, 2] {
+            let lo = below(3);
+            match below(3) {
+                0 => builder.secondary([item]).primary_times([item + 1], lo..),
+                _ => builder.secondary([item]).primary_times([item + 1], lo..=lo + below(3)),
+            };
+        }
+        for _ in 0..below(8) {
+            let mut option = builder.option((), []).cost(below(5) as i64 - 2);
+            let set = 1 + below(15);
+            for item in (0..4).filter(|item| set >> item & 1 == 1) {
+                option = match ["|", "\\'\"", "e\u{301}"].get(below(4)) {
+                    Some(&colour) if item % 2 == 0 => option.colour(item, colour),
+                    _ => option.items([item]),
+                };
+            }
+        }
+        let problem = builder.build().unwrap();
+        let (mut named, mut numbered) = (Vec::new(), Vec::new());
+        write_dlx(&problem, &mut named).unwrap();
+        write_dlx_numbered(&problem, &mut numbered).unwrap();
+        for text in [named, numbered] {
+            assert_eq!(solutions(read_dlx(&text[..]).unwrap().problem()), solutions(&problem));
+        }
+    }
+}
+
+#[test]
+fn numbered_colours_stay_distinct_past_one_character() {
+    let mut builder = Builder::with_colours();
+    builder.primary(['p']).secondary(['s']);
+    for colour in 0..200 {
+        builder.option((), ['p']).colour('s', colour);
+    }
+    let problem = builder.build().unwrap();
+    let mut text = Vec::new();
+    write_dlx_numbered(&problem, &mut text).unwrap();
+    assert_eq!(read_dlx(&text[..]).unwrap().problem().fingerprint(), problem.fingerprint());
+}
+
+#[test]
+fn what_the_format_cannot_say_is_refused_before_writing() {
+    fn refusal<I: std::fmt::Display, C: std::fmt::Debug>(problem: Problem<I, (), C>) -> String {
+        let mut text = Vec::new();
+        let error = write_dlx(&problem, &mut text).unwrap_err();
+        assert!(text.is_empty() && error.io_error_kind().is_none());
+        error.to_string()
+    }
+    let with = |item: &'static str, colour: &'static str| {
+        let mut builder = Builder::with_colours();
+        builder.primary([item]).secondary(["s"]).option((), [item]).colour("s", colour);
+        builder.build().unwrap()
+    };
+    for name in ["", "two words", "p\n", "2|p", "p:q", "|7", "//p", "\u{FEFF}p", "p\0"] {
+        assert!(refusal(with(name, "red")).contains("item name"), "{name:?}");
+    }
+    for colour in ["", "pale blue", "red|7", "\t"] {
+        assert!(refusal(with("p", colour)).contains("colour name"), "{colour:?}");
+    }
+
+    let mut builder = with("p", "red").into_builder();
+    builder.option((), []);
+    assert!(refusal(builder.build().unwrap()).contains("option 1 is empty"));
+    assert!(refusal(Builder::<u8>::new().build().unwrap()).contains("no primary item"));
+
+    #[derive(Debug, PartialEq, Eq, Hash)]
+    struct Twin(u8);
+    impl std::fmt::Display for Twin {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("twin")
+        }
+    }
+    let mut builder = Builder::new();
+    builder.primary([Twin(0), Twin(1)]);
+    assert!(refusal(builder.build().unwrap()).contains("used twice"));
+}
