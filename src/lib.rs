@@ -1,13 +1,26 @@
 //! Exact cover with colours, multiplicities and costs.
 
+mod count;
+mod engine;
 mod problem;
+mod random;
+mod solver;
 
 pub mod format;
 pub mod graph;
 pub mod limits;
 pub mod queens;
 
+pub use count::Count;
+pub use engine::{Engine, Node};
 pub use problem::{
     Bounds, BuildError, Builder, OptionBuilder, Problem, Symmetry, SymmetryBuilder, SymmetryError,
     Violation, Warning,
+};
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use solver::seal;
+pub use solver::{
+    Backbone, CheckpointError, Error, Estimate, Goal, Merged, Progress, Report, Settings, Solution,
+    Solutions, Solver, Stop, Uniqueness, merge,
 };

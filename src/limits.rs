@@ -20,3 +20,12 @@ pub const VERTICES: usize = BOARD_SIDE * BOARD_SIDE;
 
 /// The most edges of a graph that is given by its edges.
 pub const EDGES: usize = 50_000_000;
+
+/// The most threads of a search.
+pub const THREADS: usize = 4096;
+
+/// The most shards of a search.
+pub const SHARDS: usize = 1_000_000;
+
+/// The most solutions in one random sample.
+pub const SAMPLES: usize = 10_000_000;

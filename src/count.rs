@@ -1,0 +1,179 @@
+//! Exact counts of any size.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, AddAssign, Mul};
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+use smallvec::SmallVec;
+
+/// A number of solutions, exact at any size.
+///
+/// It compares with a `u64`, and prints and parses in decimal.
+///
+/// ```
+/// use quadrille::Count;
+///
+/// let large = Count::from(u64::MAX) * Count::from(u64::MAX) * Count::from(2);
+/// assert_eq!(large.to_string(), "680564733841876926852962238568698216450");
+/// assert_eq!(large.to_u128(), None);
+/// assert_eq!(Count::from(92), 92);
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Count(Repr);
+
+/// `Big` holds only what `Small` cannot, so the derived comparisons are right.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Repr {
+    Small(u128),
+    Big(BigUint),
+}
+
+impl Count {
+    pub(crate) const ZERO: Count = Count(Repr::Small(0));
+
+    /// Whether the count is 0.
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Repr::Small(0))
+    }
+
+    /// The count, if it fits.
+    pub fn to_u64(&self) -> Option<u64> {
+        self.to_u128()?.try_into().ok()
+    }
+
+    /// The count, if it fits.
+    pub fn to_u128(&self) -> Option<u128> {
+        match self.0 {
+            Repr::Small(small) => Some(small),
+            Repr::Big(_) => None,
+        }
+    }
+
+    /// The count, rounded. It is infinite past the range of `f64`.
+    pub fn to_f64(&self) -> f64 {
+        self.limbs().iter().rev().fold(0.0, |high, &limb| high * 2f64.powi(64) + limb as f64)
+    }
+
+    /// The digits in base 2^64, least first, without leading zeros.
+    pub(crate) fn limbs(&self) -> SmallVec<[u64; 4]> {
+        match &self.0 {
+            Repr::Small(small) => {
+                let length = (128 - small.leading_zeros()).div_ceil(64) as usize;
+                SmallVec::from_slice(&[*small as u64, (small >> 64) as u64][..length])
+            }
+            Repr::Big(big) => big.iter_u64_digits().collect(),
+        }
+    }
+
+    pub(crate) fn from_limbs(limbs: &[u64]) -> Count {
+        match *limbs {
+            [] => Count::ZERO,
+            [low] => low.into(),
+            [low, high] => Count(Repr::Small(u128::from(high) << 64 | u128::from(low))),
+            _ => {
+                let halves = limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]);
+                Count::from_big(BigUint::new(halves.collect()))
+            }
+        }
+    }
+
+    /// `self - other`, or `None` if that is negative.
+    pub(crate) fn checked_sub(&self, other: &Count) -> Option<Count> {
+        match (&self.0, &other.0) {
+            (Repr::Small(a), Repr::Small(b)) => a.checked_sub(*b).map(|c| Count(Repr::Small(c))),
+            _ => (self >= other).then(|| Count::from_big(self.to_big() - other.to_big())),
+        }
+    }
+
+    fn from_big(big: BigUint) -> Count {
+        Count(u128::try_from(&big).map_or(Repr::Big(big), Repr::Small))
+    }
+
+    fn to_big(&self) -> BigUint {
+        match &self.0 {
+            Repr::Small(small) => (*small).into(),
+            Repr::Big(big) => big.clone(),
+        }
+    }
+}
+
+impl Default for Count {
+    fn default() -> Count {
+        Count::ZERO
+    }
+}
+
+impl From<u64> for Count {
+    fn from(count: u64) -> Count {
+        Count(Repr::Small(count.into()))
+    }
+}
+
+impl AddAssign<&Count> for Count {
+    fn add_assign(&mut self, other: &Count) {
+        match (&mut self.0, &other.0) {
+            (Repr::Small(a), Repr::Small(b)) if a.checked_add(*b).is_some() => *a += b,
+            _ => *self = Count::from_big(self.to_big() + other.to_big()),
+        }
+    }
+}
+
+impl Add for Count {
+    type Output = Count;
+
+    fn add(mut self, other: Count) -> Count {
+        self += &other;
+        self
+    }
+}
+
+impl Mul for Count {
+    type Output = Count;
+
+    fn mul(self, other: Count) -> Count {
+        match self.to_u128().zip(other.to_u128()).and_then(|(a, b)| a.checked_mul(b)) {
+            Some(product) => Count(Repr::Small(product)),
+            None => Count::from_big(self.to_big() * other.to_big()),
+        }
+    }
+}
+
+impl PartialEq<u64> for Count {
+    fn eq(&self, other: &u64) -> bool {
+        self.to_u64() == Some(*other)
+    }
+}
+
+impl PartialOrd<u64> for Count {
+    fn partial_cmp(&self, other: &u64) -> Option<Ordering> {
+        Some(self.cmp(&Count::from(*other)))
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Repr::Small(small) => fmt::Display::fmt(small, f),
+            Repr::Big(big) => fmt::Display::fmt(big, f),
+        }
+    }
+}
+
+impl fmt::Debug for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Count {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Count, Self::Err> {
+        text.parse().map(|small| Count(Repr::Small(small))).or_else(|error| {
+            let digits = text.bytes().all(|byte| byte.is_ascii_digit());
+            text.parse().ok().filter(|_| digits).map(Count::from_big).ok_or(error)
+        })
+    }
+}

@@ -1,0 +1,315 @@
+//! Dancing links (Knuth's Algorithms X, C and M), in flat arrays and without recursion.
+//!
+//! Invariant: an option is *live* if it is neither chosen, excluded, nor in conflict with a chosen
+//! one. Exactly the entries of live options are linked into their items' columns. Every change is
+//! the hiding of an option, and is undone in reverse order, when its links dance back into place.
+
+mod agenda;
+mod live;
+mod search;
+
+use agenda::Agenda;
+pub(super) use live::LiveList;
+pub(super) use search::Ending;
+
+use super::{Decision, Guide, Learning, Step};
+use crate::problem::{Entry, Model, NO_COLOUR};
+
+/// What to do at a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    /// This item has too few options left.
+    Dead(u32),
+    /// Every solution holds one of the first `ways` options of this item.
+    Item { item: u32, ways: u32 },
+    /// Nothing calls for this live option: it may be in or out.
+    Free(u32),
+    /// No item is unmet, and no option is live.
+    Leaf,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    up: u32,
+    down: u32,
+}
+
+/// How to undo a decision.
+struct Mark {
+    decision: Decision,
+    hidden: usize,
+}
+
+pub(crate) struct Links<'a> {
+    model: &'a Model,
+    guide: Guide,
+    /// Circular columns. Node `e` is entry `e` of the model, and the items' heads follow.
+    links: Vec<Link>,
+    /// By entry: its option.
+    owner: Vec<u32>,
+    /// By item: its live options (Knuth's LEN), and its chosen ones.
+    size: Vec<u32>,
+    used: Vec<u32>,
+    /// The number of items that are short of their lower bounds.
+    unmet: usize,
+    live: LiveList,
+    agenda: Agenda,
+    chosen: Vec<u32>,
+    /// The options that are not live, in the order in which they were hidden.
+    hidden: Vec<u32>,
+    /// One for each decision that has been applied.
+    marks: Vec<Mark>,
+    /// The colours that decisions have promised.
+    owed: Vec<Entry>,
+    /// Links changed since the last node was charged.
+    updates: u64,
+    handover: search::Handover,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(model: &'a Model, guide: &Guide) -> Links<'a> {
+        let (entries, items) = (model.entries.len(), model.items.len());
+        let mut links: Vec<_> =
+            (0..(entries + items) as u32).map(|node| Link { up: node, down: node }).collect();
+        let (mut owner, mut size) = (vec![0; entries], vec![0; items]);
+        let live = LiveList::new(model, guide);
+        for option in model.options().filter(|&option| live.contains(option)) {
+            for node in model.span(option) {
+                let item = model.entries[node].item as usize;
+                let (head, last) = (entries + item, links[entries + item].up);
+                links[node] = Link { up: last, down: head as u32 };
+                links[last as usize].down = node as u32;
+                links[head].up = node as u32;
+                owner[node] = option;
+                size[item] += 1;
+            }
+        }
+        Links {
+            model,
+            guide: guide.clone(),
+            links,
+            owner,
+            size,
+            used: vec![0; items],
+            unmet: model.items.iter().filter(|item| item.lo > 0).count(),
+            live,
+            agenda: Agenda::new(items),
+            chosen: Vec::new(),
+            hidden: Vec::new(),
+            marks: Vec::new(),
+            owed: Vec::new(),
+            updates: 0,
+            handover: search::Handover::default(),
+        }
+    }
+
+    /// The number of decisions applied.
+    pub fn depth(&self) -> usize {
+        self.marks.len()
+    }
+
+    pub fn chosen(&self) -> &[u32] {
+        &self.chosen
+    }
+
+    pub fn is_live(&self, option: u32) -> bool {
+        self.live.contains(option)
+    }
+
+    pub fn is_chosen(&self, option: u32) -> bool {
+        self.live.is_chosen(option)
+    }
+
+    /// The live options, in ascending order.
+    pub fn live_options(&self) -> Vec<u32> {
+        let mut options: Vec<u32> = self.live.iter().collect();
+        options.sort_unstable();
+        options
+    }
+
+    /// By item: how many chosen options hold it.
+    pub(super) fn used(&self) -> &[u32] {
+        &self.used
+    }
+
+    pub(super) fn unmet(&self) -> usize {
+        self.unmet
+    }
+
+    /// The promised colours that no chosen option gives yet.
+    pub(super) fn debts(&self) -> impl Iterator<Item = Entry> {
+        let paid = |debt| self.chosen.iter().any(|&option| self.model.row(option).contains(debt));
+        self.owed.iter().filter(move |debt| !paid(debt)).copied()
+    }
+
+    /// Applies the steps past those already applied. If the result is false, they clash.
+    pub fn follow(&mut self, steps: &[Step]) -> bool {
+        steps[self.depth()..].iter().all(|step| self.apply(step.decision))
+    }
+
+    /// Applies a decision, unless it clashes with the earlier ones.
+    pub fn apply(&mut self, decision: Decision) -> bool {
+        let mut mark = Mark { decision, hidden: self.hidden.len() };
+        match decision {
+            Decision::In(option) if self.is_live(option) => self.choose(option),
+            // It is chosen already. Undoing an `Out` that hid nothing does nothing either.
+            Decision::In(option) if self.is_chosen(option) => mark.decision = Decision::Out(option),
+            Decision::In(_) => return false,
+            Decision::Out(option) if self.is_chosen(option) => return false,
+            Decision::Out(option) if self.is_live(option) => self.hide(option),
+            Decision::Out(_) => {}
+            Decision::Gives(entry) => {
+                self.hide_column(entry.item, |colour| colour != entry.colour);
+                self.owed.push(entry);
+            }
+            Decision::Withholds(entry) => {
+                if self.chosen.iter().any(|&option| self.model.row(option).contains(&entry)) {
+                    return false;
+                }
+                self.hide_column(entry.item, |colour| colour == entry.colour);
+            }
+        }
+        self.marks.push(mark);
+        true
+    }
+
+    /// Undoes decisions until at most `depth` are left.
+    pub fn undo_to(&mut self, depth: usize) {
+        while self.marks.len() > depth {
+            let Some(Mark { decision, hidden }) = self.marks.pop() else { break };
+            match decision {
+                Decision::In(option) => self.unchoose(option),
+                Decision::Gives(_) => drop(self.owed.pop()),
+                Decision::Out(_) | Decision::Withholds(_) => {}
+            }
+            while self.hidden.len() > hidden {
+                self.unhide_last();
+            }
+        }
+        self.handover.retreat(depth);
+    }
+
+    /// Picks what to branch on: a dead item, else a forced one, else the best of the first rank.
+    /// Shards and symmetry classes are cut by this rule without learning, so changing it changes
+    /// the solver's `SPLITTER` version.
+    pub fn choice(&mut self, learning: Option<&Learning>) -> Choice {
+        let Links { model, guide, size, used, .. } = self;
+        let ways = |item: usize| {
+            let need = model.items[item].lo.checked_sub(used[item]).filter(|&need| need > 0)?;
+            Some((size[item] + 1).saturating_sub(need))
+        };
+        let best = self.agenda.least(&mut self.updates, |item| match ways(item) {
+            None => Agenda::NONE,
+            Some(ways @ (0 | 1)) => ways.into(),
+            Some(ways) => {
+                let score = learning.map_or(ways, |l| l.score(item as u32, ways).to_bits());
+                u64::from(guide.rank(item as u32) + 1) << 32 | u64::from(score)
+            }
+        });
+        let best = best.and_then(|item| Some((item as u32, ways(item)?)));
+        match (best, self.live.first_shown()) {
+            (Some((item, 0)), _) => Choice::Dead(item),
+            (Some((item, 2..)), Some(free)) if self.guide.rank(item) >= Guide::HIDDEN => {
+                Choice::Free(free)
+            }
+            (Some((item, ways)), _) => Choice::Item { item, ways },
+            (None, _) => self.live.iter().next().map_or(Choice::Leaf, Choice::Free),
+        }
+    }
+
+    /// The live options of an item, in ascending order.
+    pub fn column(&self, item: u32) -> impl Iterator<Item = u32> {
+        let head = self.head(item);
+        let next = move |node: u32| Some(self.links[node as usize].down).filter(|&n| n != head);
+        std::iter::successors(next(head), move |&node| next(node)).map(|n| self.owner[n as usize])
+    }
+
+    /// The fewest ways to cover an unmet item of this option, or 2 if it has no such item.
+    pub fn rivals(&self, option: u32) -> u32 {
+        let items = self.model.row(option).iter().map(|entry| entry.item as usize);
+        let unmet = items.filter(|&item| self.used[item] < self.model.items[item].lo);
+        unmet.map(|item| self.size[item]).min().unwrap_or(2).max(2)
+    }
+
+    /// The first of an item's live options that covers the most unmet items.
+    pub fn widest(&self, item: u32) -> u32 {
+        let is_unmet = |item: usize| self.used[item] < self.model.items[item].lo;
+        let gain =
+            |option| self.model.row(option).iter().filter(|e| is_unmet(e.item as usize)).count();
+        self.column(item).min_by_key(|&option| std::cmp::Reverse(gain(option))).unwrap_or_default()
+    }
+
+    fn head(&self, item: u32) -> u32 {
+        self.owner.len() as u32 + item
+    }
+
+    fn choose(&mut self, option: u32) {
+        self.hide(option);
+        self.chosen.push(option);
+        self.live.set_chosen(option, true);
+        for &Entry { item, colour } in self.model.row(option) {
+            let bounds = self.model.items[item as usize];
+            self.used[item as usize] += 1;
+            let used = self.used[item as usize];
+            self.unmet -= usize::from(used == bounds.lo);
+            // A secondary item has `hi = 1`, so it is purified once, by its first colour.
+            if used == bounds.hi {
+                self.hide_column(item, |other| colour == NO_COLOUR || other != colour);
+            }
+        }
+    }
+
+    fn unchoose(&mut self, option: u32) {
+        self.chosen.pop();
+        self.live.set_chosen(option, false);
+        for entry in self.model.row(option) {
+            let item = entry.item as usize;
+            self.unmet += usize::from(self.used[item] == self.model.items[item].lo);
+            self.used[item] -= 1;
+        }
+    }
+
+    /// Hides the live options of an item whose colour for it passes the test.
+    #[inline]
+    fn hide_column(&mut self, item: u32, test: impl Fn(u32) -> bool) {
+        let head = self.head(item) as usize;
+        let mut node = self.links[head].down as usize;
+        while node != head {
+            if test(self.model.entries[node].colour) {
+                self.hide(self.owner[node]);
+            }
+            // A hidden node keeps its own links.
+            node = self.links[node].down as usize;
+            self.updates += 1;
+        }
+    }
+
+    #[inline]
+    fn hide(&mut self, option: u32) {
+        self.live.remove(option);
+        self.hidden.push(option);
+        let span = self.model.span(option);
+        self.updates += span.len() as u64;
+        for (node, entry) in span.clone().zip(&self.model.entries[span]) {
+            let Link { up, down } = self.links[node];
+            self.links[up as usize].down = down;
+            self.links[down as usize].up = up;
+            self.size[entry.item as usize] -= 1;
+            self.agenda.touch(entry.item);
+        }
+    }
+
+    #[inline]
+    fn unhide_last(&mut self) {
+        let Some(option) = self.hidden.pop() else { return };
+        self.live.restore(option);
+        let span = self.model.span(option);
+        for (node, entry) in span.clone().zip(&self.model.entries[span]) {
+            let Link { up, down } = self.links[node];
+            self.links[up as usize].down = node as u32;
+            self.links[down as usize].up = node as u32;
+            self.size[entry.item as usize] += 1;
+            self.agenda.touch(entry.item);
+        }
+    }
+}

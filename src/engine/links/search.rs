@@ -1,0 +1,165 @@
+//! The search loop of dancing links. Its stack is the trail itself.
+
+use super::{Choice, Links};
+use crate::engine::bits::Table;
+use crate::engine::node::Live;
+use crate::engine::pass::{NODE_WORK, Pass};
+use crate::engine::{Decision, Step, Trail};
+
+/// The work of unlinking a node and linking it again.
+const UPDATE_WORK: u64 = 16;
+
+/// How a run on the current subproblem ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine) enum Ending {
+    /// It has been searched, and the trail is as it was.
+    Done,
+    /// The run is over, and the trail holds what remains.
+    Suspended,
+    /// The trail holds what remains, and its first so many steps deserve a table of their own.
+    Handover(usize),
+}
+
+/// When to hand over to the bitset kernel: once the subtree of a node that fits a table has cost
+/// as much as the table would. So at worst half of the work is wasted, either way.
+#[derive(Default)]
+pub(super) struct Handover {
+    /// The depth of the shallowest node on the path that fits, and the work it may still take.
+    fit: Option<(usize, u64)>,
+    /// The number of tables that could not be built. Each doubles the wait for the next.
+    refusals: u32,
+}
+
+impl Handover {
+    pub fn retreat(&mut self, depth: usize) {
+        self.fit.take_if(|&mut (fit, _)| fit > depth);
+    }
+}
+
+impl Links<'_> {
+    /// Notes that the last hand-over led to no table.
+    pub(in crate::engine) fn refuse_handover(&mut self) {
+        self.handover = Handover { fit: None, refusals: self.handover.refusals + 1 };
+    }
+
+    /// Notes that the weights of the items have changed.
+    pub(in crate::engine) fn reweigh(&mut self) {
+        self.agenda.touch_all();
+    }
+
+    /// Searches the trail's current subproblem. What has been applied must be a prefix of it.
+    pub(in crate::engine) fn run(
+        &mut self,
+        pass: &mut Pass<'_, '_>,
+        trail: &mut Trail,
+        hand_over: bool,
+    ) -> Ending {
+        let floor = trail.len();
+        // While a projected solution is being completed: the depth at which it was decided.
+        let mut completing = None;
+        let ending = loop {
+            if !pass.begin_node(NODE_WORK) {
+                break Ending::Suspended;
+            }
+            let choice = self.follow(trail.steps()).then(|| self.examine(pass)).flatten();
+            let work = UPDATE_WORK * std::mem::take(&mut self.updates);
+            pass.meter.charge(work);
+            let decided = self.guide.projects() && self.live.first_shown().is_none();
+            if choice.is_some() && completing.is_none() && decided {
+                completing = Some(trail.len());
+                pass.meter.completing = true;
+            }
+            match choice {
+                Some(Choice::Leaf) if self.debts().next().is_none() => {
+                    if !pass.report(&self.chosen) {
+                        break Ending::Suspended;
+                    }
+                    trail.truncate(completing.unwrap_or(trail.len()));
+                }
+                None | Some(Choice::Leaf | Choice::Dead(_)) => {}
+                Some(choice) => {
+                    if hand_over
+                        && completing.is_none()
+                        && let Some(depth) = self.outgrown(pass, work)
+                    {
+                        break Ending::Handover(depth);
+                    }
+                    if self.descend(pass, trail, choice) {
+                        continue;
+                    }
+                }
+            }
+            let more = trail.backtrack(floor);
+            if completing.take_if(|&mut depth| !more || trail.len() <= depth).is_some() {
+                pass.meter.completing = false;
+            }
+            if !more {
+                break Ending::Done;
+            }
+            self.undo_to(trail.len() - 1);
+        };
+        // A search for a completion cannot be split, or it would find several.
+        trail.truncate(completing.unwrap_or(trail.len()));
+        pass.meter.completing = false;
+        self.undo_to(trail.len());
+        ending
+    }
+
+    /// The choice at this node, or `None` if it is dead or pruned.
+    fn examine(&mut self, pass: &mut Pass<'_, '_>) -> Option<Choice> {
+        let choice = self.choice(pass.learning.as_deref());
+        if let Choice::Dead(item) = choice {
+            if let Some(learning) = &mut pass.learning {
+                learning.blame(item);
+                self.agenda.touch(item);
+            }
+            return None;
+        }
+        if choice == Choice::Leaf && pass.is_too_dear(&self.chosen) {
+            return None;
+        }
+        let forced = matches!(choice, Choice::Item { ways: 1, .. });
+        (forced || !pass.hook_prunes(&self.chosen, Live::Links(&self.live))).then_some(choice)
+    }
+
+    /// Pushes the next steps. If the result is false, the node is too dear.
+    fn descend(&mut self, pass: &mut Pass<'_, '_>, trail: &mut Trail, choice: Choice) -> bool {
+        let branches = !matches!(choice, Choice::Item { ways: 1, .. });
+        if branches && pass.cost_prunes(&self.chosen, Live::Links(&self.live)) {
+            return false;
+        }
+        if let Some(pricing) = pass.pricing.as_ref().filter(|p| branches && !p.too_dear.is_empty())
+        {
+            pricing.too_dear.iter().for_each(|&o| trail.push(Step::forced(Decision::Out(o))));
+            return true;
+        }
+        let (option, ways) = match choice {
+            Choice::Item { item, ways } => {
+                let shuffle = pass.learning.as_mut().and_then(|learning| learning.shuffle.as_mut());
+                let option = match (&pass.pricing, shuffle) {
+                    (Some(pricing), _) => self.column(item).min_by_key(|&o| pricing.rank(o)),
+                    (_, Some(random)) => self.column(item).nth(random.below(ways as usize)),
+                    _ => self.column(item).next(),
+                };
+                (option, ways)
+            }
+            Choice::Free(option) => (Some(option), 2),
+            Choice::Dead(_) | Choice::Leaf => (None, 0),
+        };
+        option.map(|option| trail.push(Step::first_of(ways, Decision::In(option)))).is_some()
+    }
+
+    /// Charges a node's work to the shallowest node that fits a table, and gives its depth if a
+    /// table would by now have paid.
+    fn outgrown(&mut self, pass: &Pass<'_, '_>, work: u64) -> Option<usize> {
+        let (options, Handover { fit, refusals }) = (self.live.len(), &mut self.handover);
+        if fit.is_none() && Table::fits(options, self.unmet, pass.tuning) {
+            let row = self.model.entries.len().div_ceil(self.model.option_count());
+            let cost = Table::build_work(options, self.unmet, options * row, pass.tuning);
+            *fit = Some((self.marks.len(), cost << (*refusals).min(16)));
+        }
+        let (depth, credit) = fit.as_mut()?;
+        *credit = credit.saturating_sub(work + NODE_WORK);
+        (*credit == 0).then_some(*depth)
+    }
+}

@@ -1,0 +1,204 @@
+//! What every engine is handed for one run: where solutions go, and when to stop.
+
+use super::node::{Hook, Live, Node};
+use super::{Guide, Learning, Pricing, Sense, Tuning};
+use crate::Count;
+use crate::problem::Model;
+
+/// The receiver of a search.
+pub(crate) trait Sink {
+    /// Whether the sink must see solutions, or is content with their number.
+    fn listens(&self) -> bool;
+
+    /// Offers a solution, with its options in no set order.
+    fn found(&mut self, options: &[u32]) -> Reply;
+
+    /// Asks whether to go on. It is called every fraction of a millisecond.
+    fn poll(&mut self) -> Halt {
+        Halt::No
+    }
+
+    /// The highest oriented cost that is still of interest. It never rises.
+    fn cost_limit(&self) -> i128 {
+        i128::MAX
+    }
+}
+
+/// A sink's answer to a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reply {
+    /// Taken. Go on.
+    More,
+    /// Taken. From now on, only count.
+    Count,
+    /// Taken. End the run.
+    Pause,
+    /// Not taken. End the run, and leave this solution among those that remain.
+    Refuse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    No,
+    /// End the run at the next point where no work is lost.
+    Soon,
+    /// End the run at once.
+    Now,
+}
+
+/// How much one run may do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    pub work: u64,
+    pub nodes: u64,
+}
+
+impl Budget {
+    pub fn work(work: u64) -> Budget {
+        Budget { work, nodes: u64::MAX }
+    }
+}
+
+/// The least work that a node is charged.
+pub(super) const NODE_WORK: u64 = 32;
+
+/// What a call of the user's hook is charged, so that a slow hook does not delay a stop for long.
+const HOOK_WORK: u64 = 1 << 12;
+
+pub(super) struct Pass<'a, 'h> {
+    pub model: &'a Model,
+    pub guide: &'a Guide,
+    pub tuning: &'a Tuning,
+    pub sink: &'a mut dyn Sink,
+    pub hook: Option<&'a mut Hook<'h>>,
+    pub pricing: Option<&'a mut Pricing>,
+    pub learning: Option<&'a mut Learning>,
+    /// Whether solutions go to the sink. They are counted either way.
+    pub listing: bool,
+    /// The solutions so far are `found + multiplied`.
+    pub found: u64,
+    pub multiplied: Count,
+    pub cost_limit: i128,
+    pub meter: Meter,
+}
+
+/// The account of a run's work. Work is granted in portions, so a node pays with one subtraction.
+pub(super) struct Meter {
+    budget: Budget,
+    pub nodes: u64,
+    /// The work granted so far, and what is left of it.
+    granted: u64,
+    fuel: i64,
+    /// Set while stopping would lose work: only the node limit and `Halt::Now` end the run.
+    pub patient: bool,
+    /// Set while a projected solution is being completed: only `Halt::Now` ends the run.
+    pub completing: bool,
+}
+
+impl Meter {
+    pub fn new(budget: Budget) -> Meter {
+        Meter { budget, nodes: 0, granted: 0, fuel: 0, patient: false, completing: false }
+    }
+
+    pub fn work(&self) -> u64 {
+        self.granted.wrapping_add_signed(-self.fuel)
+    }
+
+    #[inline(always)]
+    pub fn charge(&mut self, work: u64) {
+        self.fuel -= work as i64;
+    }
+
+    /// Makes the next node end the run.
+    fn exhaust(&mut self) {
+        (self.granted, self.fuel, self.budget.work) = (self.work(), 0, 0);
+    }
+}
+
+impl Pass<'_, '_> {
+    /// Pays for a node. If the result is false, the run must end instead.
+    #[inline(always)]
+    pub fn begin_node(&mut self, work: u64) -> bool {
+        if self.meter.fuel <= 0 && !self.refuel() {
+            return false;
+        }
+        self.meter.charge(work);
+        self.meter.nodes += 1;
+        true
+    }
+
+    #[cold]
+    fn refuel(&mut self) -> bool {
+        let halt = self.sink.poll();
+        self.cost_limit = self.sink.cost_limit();
+        let meter = &mut self.meter;
+        let mut grant = self.tuning.poll;
+        if !meter.completing {
+            let nodes_left = meter.budget.nodes.saturating_sub(meter.nodes);
+            grant = grant.min(nodes_left.saturating_mul(NODE_WORK));
+            // Every run gets its first node, so that a search always advances.
+            if !meter.patient && meter.nodes > 0 {
+                let work_left = meter.budget.work.saturating_sub(meter.work());
+                grant = if halt == Halt::Soon { 0 } else { grant.min(work_left) };
+            }
+        }
+        if halt == Halt::Now || grant == 0 {
+            return false;
+        }
+        (meter.granted, meter.fuel) = (meter.work() + grant, grant as i64);
+        true
+    }
+
+    /// Reports a solution. If the result is false it was refused, and the run must end.
+    #[inline(always)]
+    pub fn report(&mut self, options: &[u32]) -> bool {
+        let taken = !self.listing || self.offer(options);
+        self.found += u64::from(taken);
+        taken
+    }
+
+    fn offer(&mut self, options: &[u32]) -> bool {
+        self.meter.charge(NODE_WORK + 4 * options.len() as u64);
+        let reply = self.sink.found(options);
+        self.cost_limit = self.sink.cost_limit();
+        match reply {
+            Reply::More | Reply::Refuse => {}
+            Reply::Count => self.listing = false,
+            Reply::Pause => self.meter.exhaust(),
+        }
+        reply != Reply::Refuse
+    }
+
+    /// Whether the user's hook cuts off this node.
+    #[inline]
+    pub fn hook_prunes(&mut self, chosen: &[u32], live: Live<'_>) -> bool {
+        let node = self.node(chosen, live);
+        self.hook.as_mut().is_some_and(|hook| {
+            self.meter.charge(HOOK_WORK);
+            hook(&node)
+        })
+    }
+
+    /// Whether a solution is over the cost limit.
+    #[inline]
+    pub fn is_too_dear(&self, options: &[u32]) -> bool {
+        let cost = |pricing: &&mut Pricing| pricing.sense.orient(self.model.total_cost(options));
+        self.pricing.as_ref().is_some_and(|pricing| cost(pricing) > self.cost_limit)
+    }
+
+    /// Whether this node is too dear. If not, `Pricing::too_dear` lists the options that are.
+    pub fn cost_prunes(&mut self, chosen: &[u32], live: Live<'_>) -> bool {
+        let node = self.node(chosen, live);
+        self.pricing.as_mut().is_some_and(|pricing| {
+            let (prunes, work) = pricing.examine(self.model, &node, self.hook.is_some());
+            self.meter.charge(work);
+            prunes
+        })
+    }
+
+    #[inline]
+    fn node<'n>(&self, chosen: &'n [u32], live: Live<'n>) -> Node<'n> {
+        let sense = self.pricing.as_ref().map_or(Sense::Least, |pricing| pricing.sense);
+        Node { chosen, live, sense, cost_limit: self.cost_limit }
+    }
+}

@@ -1,0 +1,117 @@
+//! Adding up the checkpoints of shards.
+
+use std::path::{Path, PathBuf};
+
+use super::{Answer, CheckpointError, Contents};
+use crate::solver::settings::Shard;
+use crate::{Count, Error, Report};
+
+/// The whole answer to a question that was searched in shards. See [`merge`].
+#[derive(Clone, Debug)]
+pub struct Merged {
+    subject: String,
+    report: Report<Vec<Vec<usize>>>,
+}
+
+impl Merged {
+    /// What was asked about: `cover` for a [`Problem`](crate::Problem), and otherwise the name of
+    /// the question and its board or graph.
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    /// The answer. A solution is one group of option numbers, or a question's groups of vertices.
+    pub fn report(&self) -> &Report<Vec<Vec<usize>>> {
+        &self.report
+    }
+}
+
+/// Puts together the checkpoint files of the finished [shards](crate::Settings::shard) of one
+/// question. Counts are added. For an optimum, the best value is taken, and only the counts of the
+/// shards that attain it are added.
+///
+/// # Errors
+/// If a file is damaged, repeated or from another question, or if shards are missing or unfinished.
+/// The message names them.
+pub fn merge<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<Merged, Error> {
+    Ok(combine(gather(paths.into_iter().map(|path| path.as_ref().to_owned()).collect())?))
+}
+
+/// The answer of every shard.
+fn gather(paths: Vec<PathBuf>) -> Result<Vec<Answer>, CheckpointError> {
+    let mut identity = None;
+    let mut shards: Vec<Option<(&Path, Option<Answer>)>> = Vec::new();
+    for path in &paths {
+        let refuse = |why: String| CheckpointError::new(Some(path), why);
+        let contents =
+            Contents::load(path)?.ok_or_else(|| refuse("there is no such file".into()))?;
+        let (Shard { part, parts }, splitter) =
+            contents.shard.unwrap_or((Shard { part: 1, parts: 1 }, 0));
+        let (question, whole) = *identity.get_or_insert((contents.question, (parts, splitter)));
+        let first = paths[0].display();
+        if question != contents.question {
+            return Err(refuse(format!("it is from another problem or question than {first}")));
+        } else if whole != (parts, splitter) {
+            return Err(refuse(format!("it is shard {part}/{parts} of another cut than {first}")));
+        }
+        shards.resize(parts, None);
+        if let Some((other, _)) = shards[part - 1].replace((path, contents.answer)) {
+            return Err(refuse(format!("shard {part}/{parts} is repeated: {}", other.display())));
+        }
+    }
+    let faults = [
+        ("missing", ranges(shards.iter().map(Option::is_none))),
+        ("unfinished", ranges(shards.iter().map(|shard| matches!(shard, Some((_, None)))))),
+    ];
+    let faults = faults.iter().filter(|(_, parts)| !parts.is_empty());
+    let faults: Vec<_> = faults.map(|(fault, parts)| format!("{fault}: {parts}")).collect();
+    match shards.len() {
+        0 => Err(CheckpointError::new(None, "there are no files to merge")),
+        _ if faults.is_empty() => Ok(shards.into_iter().filter_map(|shard| shard?.1).collect()),
+        parts => {
+            Err(CheckpointError::new(None, format!("of {parts} shards, {}", faults.join("; "))))
+        }
+    }
+}
+
+/// The places, from 1, that are marked, such as "2, 5-9".
+fn ranges(marks: impl Iterator<Item = bool>) -> String {
+    let places: Vec<usize> = (1..).zip(marks).filter(|mark| mark.1).map(|mark| mark.0).collect();
+    let runs = places.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, _, _, .., last] => format!("{first}-{last}"),
+        _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+    });
+    runs.collect::<Vec<_>>().join(", ")
+}
+
+fn combine(answers: Vec<Answer>) -> Merged {
+    let (subject, sense) = (answers[0].subject.clone(), answers[0].sense);
+    let rank = |value: Option<i64>| match (sense, value) {
+        (Some(sense), Some(value)) => sense.orient(value.into()),
+        (Some(_), None) => i128::MAX,
+        (None, _) => 0,
+    };
+    let best = answers.iter().map(|answer| rank(answer.report.value)).min();
+    let keep = answers.iter().map(|answer| answer.keep).max().unwrap_or(1);
+    let mut whole = Report { fingerprint: answers[0].report.fingerprint, ..Report::default() };
+    let mut solutions = Vec::new();
+    for Answer { report, .. } in answers {
+        whole.nodes = whole.nodes.saturating_add(report.nodes);
+        for (place, groups) in report.solutions.into_iter().enumerate() {
+            solutions.push((rank(report.costs.get(place).copied().or(report.value)), groups));
+        }
+        if Some(rank(report.value)) == best {
+            whole.value = whole.value.or(report.value);
+            whole.bound = whole.bound.or(report.bound);
+            if let Some(count) = &report.count {
+                *whole.count.get_or_insert(Count::ZERO) += count;
+            }
+            let fresh: Vec<_> =
+                report.notes.into_iter().filter(|n| !whole.notes.contains(n)).collect();
+            whole.notes.extend(fresh);
+        }
+    }
+    solutions.sort_by_key(|&(rank, _)| rank);
+    whole.solutions = solutions.into_iter().take(keep).map(|(_, groups)| groups).collect();
+    Merged { subject, report: whole }
+}

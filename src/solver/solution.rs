@@ -1,0 +1,86 @@
+//! A solution, in the user's own terms.
+
+use std::fmt;
+use std::hash::Hash;
+
+use crate::Problem;
+
+/// A set of options that solves a [`Problem`].
+pub struct Solution<'p, I, P = (), C = ()> {
+    problem: &'p Problem<I, P, C>,
+    options: Vec<usize>,
+}
+
+impl<'p, I, P, C> Solution<'p, I, P, C> {
+    pub(super) fn new(problem: &'p Problem<I, P, C>, options: &[u32]) -> Self {
+        let mut solution = Solution { problem, options: Vec::new() };
+        solution.refill(options);
+        solution
+    }
+
+    pub(super) fn refill(&mut self, options: &[u32]) {
+        self.options.clear();
+        self.options.extend(options.iter().map(|&option| option as usize));
+        self.options.sort_unstable();
+    }
+
+    /// The numbers of the options, ascending.
+    pub fn options(&self) -> &[usize] {
+        &self.options
+    }
+
+    /// The payloads of the options, in the same order.
+    pub fn payloads(&self) -> impl ExactSizeIterator<Item = &'p P> {
+        let payloads = self.problem.payloads();
+        self.options.iter().map(move |&option| &payloads[option])
+    }
+
+    /// The sum of the options' costs, in a type that it cannot overflow.
+    pub fn cost(&self) -> i128 {
+        self.options.iter().map(|&option| i128::from(self.problem.model.cost(option as u32))).sum()
+    }
+
+    /// The colour that the solution gives an item, if it gives one.
+    #[doc(alias = "color")]
+    pub fn colour(&self, item: &I) -> Option<&'p C>
+    where
+        I: Eq + Hash,
+    {
+        let item = self.problem.item_number(item)?;
+        let mut entries = self.options.iter().flat_map(|&o| self.problem.model.row(o as u32));
+        self.problem.colour_name(entries.find(|entry| entry.item == item)?.colour)
+    }
+}
+
+impl<I, P, C> Clone for Solution<'_, I, P, C> {
+    fn clone(&self) -> Self {
+        Solution { problem: self.problem, options: self.options.clone() }
+    }
+}
+
+/// Solutions are equal if they have the same option numbers.
+impl<I, P, C> PartialEq for Solution<'_, I, P, C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.options == other.options
+    }
+}
+
+impl<I, P, C> Eq for Solution<'_, I, P, C> {}
+
+impl<I, P, C> fmt::Debug for Solution<'_, I, P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Solution").field(&self.options).finish()
+    }
+}
+
+/// Whether a problem has no solution, one or several. See
+/// [`Solver::uniqueness`](crate::Solver::uniqueness).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Uniqueness<S> {
+    /// There is no solution.
+    None,
+    /// This is the only one.
+    One(S),
+    /// These are two of them.
+    Several(S, S),
+}

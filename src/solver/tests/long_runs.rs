@@ -1,0 +1,132 @@
+//! Limits, checkpoints and shards.
+
+use std::ops::ControlFlow;
+
+use super::cases::{Case, Seed, settings, visited};
+use super::check;
+use super::symmetry::symmetric_case;
+use crate::{Engine, Goal, Report, Settings, Solver, Stop, Symmetry, merge};
+
+/// A case, and what kind of question to ask of it.
+struct Question {
+    case: Case,
+    group: Option<Symmetry>,
+    projection: Option<Vec<usize>>,
+    classes: bool,
+    minimise: bool,
+}
+
+impl Question {
+    fn new(seed: Seed) -> Question {
+        let (mut case, group) = match seed.0 % 2 {
+            0 => (Case::new(seed), None),
+            _ => Some(symmetric_case(seed)).map(|(case, group)| (case, Some(group))).unwrap(),
+        };
+        let projects = case.random.below(4) == 0;
+        let projection = projects.then(|| case.draft.some_primary_items(&mut case.random));
+        let classes = group.is_some() && case.random.below(2) == 0;
+        Question { minimise: case.random.below(3) == 0, case, group, projection, classes }
+    }
+
+    fn settings(&mut self, counts: bool) -> Settings {
+        let memo = counts && !self.minimise && !self.classes && self.projection.is_none();
+        let engines = [Engine::Auto, Engine::Links, Engine::Bits, Engine::Memo];
+        let engine = engines[self.case.random.below(3 + usize::from(memo))];
+        settings(&mut self.case.random, engine)
+    }
+
+    fn solver(&self, settings: Settings) -> Solver<'_, usize, (), usize> {
+        let mut solver = self.case.solver(settings);
+        if let Some(group) = &self.group {
+            solver = solver.symmetry(group);
+        }
+        if let Some(items) = &self.projection {
+            solver = solver.project(items.clone());
+        }
+        solver = if self.classes { solver.up_to_symmetry() } else { solver };
+        if self.minimise { solver.minimise() } else { solver }
+    }
+
+    fn count(&self, settings: Settings) -> Report<()> {
+        self.solver(settings).solve(Goal::Count).unwrap().map(drop)
+    }
+}
+
+/// A folder in memory if there is one, since every save is synced.
+fn folder() -> tempfile::TempDir {
+    tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap()
+}
+
+#[test]
+fn a_count_resumed_at_node_limits_is_exact() {
+    fn property(seed: Seed) {
+        let (mut question, folder) = (Question::new(seed), folder());
+        let whole = question.count(Settings::new());
+        let most = 1 + question.case.random.below(12) + whole.nodes as usize / 20;
+        for run in 0.. {
+            let nodes = 1 + question.case.random.below(most) as u64;
+            let settings = question.settings(true).node_limit(nodes);
+            let report = question.count(settings.checkpoint(folder.path().join("saved")));
+            if report.is_complete() {
+                return assert_eq!((report.count, report.value), (whole.count, whole.value));
+            }
+            assert!(report.count <= whole.count && run < 100_000);
+            assert!(report.bound.zip(whole.value).is_none_or(|(bound, best)| bound <= best));
+        }
+    }
+    check(1000, property as fn(Seed));
+}
+
+#[test]
+fn a_visit_resumed_at_any_limit_repeats_nothing() {
+    fn property(seed: Seed) {
+        let (mut question, folder) = (Question::new(seed), folder());
+        let whole = visited(&question.solver(Settings::new()));
+        let mut seen = Vec::new();
+        loop {
+            let random = &mut question.case.random;
+            let [nodes, limit] = [20, 3].map(|n| 1 + random.below(n + whole.len() / 10) as u64);
+            let settings = question.settings(false).node_limit(nodes).solution_limit(limit);
+            let solver = question.solver(settings.checkpoint(folder.path().join("saved")));
+            let before = seen.len();
+            let report = solver.visit(|solution| {
+                seen.push(solution.options().to_vec());
+                ControlFlow::Continue(())
+            });
+            let report = report.unwrap();
+            assert_eq!(*report.count().unwrap(), seen.len() as u64);
+            assert!(seen.len() - before <= limit as usize);
+            assert!(
+                report.stop() != Some(Stop::Solutions) || seen.len() - before == limit as usize
+            );
+            if report.is_complete() {
+                break;
+            }
+        }
+        seen.sort();
+        assert!(seen.len() == whole.len() && seen.windows(2).all(|pair| pair[0] != pair[1]));
+        assert!(seen == whole || question.projection.is_some() || question.classes);
+    }
+    check(600, property as fn(Seed));
+}
+
+#[test]
+fn shards_merge_to_the_whole_answer() {
+    fn property(seed: Seed) {
+        let (mut question, folder) = (Question::new(seed), folder());
+        let (whole, parts) = (question.count(Settings::new()), 1 + question.case.random.below(5));
+        let files: Vec<_> = (1..=parts).map(|part| folder.path().join(part.to_string())).collect();
+        for (part, file) in (1..).zip(&files) {
+            let settings = question.settings(true).shard(part, parts).checkpoint(file);
+            assert!(question.count(settings).is_complete());
+        }
+        let merged = merge(&files).unwrap();
+        let report = merged.report();
+        assert_eq!((&report.count, report.value), (&whole.count, whole.value));
+        assert_eq!(report.solutions.len(), whole.solutions.len());
+        assert!(
+            report.solution().is_none_or(|groups| question.case.solutions.contains(&groups[0]))
+        );
+    }
+    check(600, property as fn(Seed));
+}
