@@ -29,3 +29,7 @@ pub const SHARDS: usize = 1_000_000;
 
 /// The most solutions in one random sample.
 pub const SAMPLES: usize = 10_000_000;
+
+/// The most squares of a board for the pursuit game, which takes up to about 30 bytes for each
+/// ordered pair of them.
+pub const PURSUIT_SQUARES: usize = 2500;

@@ -363,3 +363,26 @@ fn what_the_format_cannot_say_is_refused_before_writing() {
     builder.primary([Twin(0), Twin(1)]);
     assert!(refusal(builder.build().unwrap()).contains("used twice"));
 }
+
+#[test]
+fn very_many_names_of_all_lengths_are_told_apart() {
+    let name = |i: usize| format!("{}{i}", "x".repeat(i % 50));
+    let names: Vec<String> = (0..40_000).map(name).collect();
+    let options = (0..40_000).map(|i| format!("{} {}\n", names[i], names[(i * 7 + 1) % 40_000]));
+    let text = format!("{}\n{}", names.join(" "), options.collect::<String>());
+    let problem = dlx(&text).unwrap().into_problem();
+    for i in 0..40_000 {
+        let items = problem.option(i).unwrap().map(|(item, _)| item);
+        assert!(items.eq([&names[i], &names[(i * 7 + 1) % 40_000]]));
+    }
+    assert_errors(dlx, &[(&format!("{text}x2\n"), 40_002, "unknown item")]);
+}
+
+#[test]
+fn a_repeat_is_found_in_an_option_of_any_length() {
+    let names: Vec<String> = (0..40).map(|i| format!("i{i}")).collect();
+    for (length, repeat) in (1..40).flat_map(|length| [(length, 0), (length, length - 1)]) {
+        let (all, some) = (names.join(" "), names[..length].join(" "));
+        assert_errors(dlx, &[(&format!("{all}\n{all}\n{some} i{repeat}\n"), 3, "twice")]);
+    }
+}

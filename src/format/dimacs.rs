@@ -5,6 +5,7 @@ use std::io::Read;
 use super::ReadError;
 use super::error::quote;
 use super::input::{Lines, is_comment, natural, words};
+use crate::graph::Graph;
 use crate::limits;
 
 /// A file may list each edge in both directions.
@@ -18,10 +19,26 @@ struct Header {
     edges: usize,
 }
 
+/// Reads a graph in the DIMACS colouring format (`.col`). The file's vertex 1 is vertex 0.
+///
+/// ```
+/// let path = quadrille::format::read_dimacs("p edge 3 2\ne 1 2\ne 2 3\n".as_bytes())?;
+/// assert_eq!(path.edges().collect::<Vec<_>>(), [(0, 1), (1, 2)]);
+/// # Ok::<(), quadrille::format::ReadError>(())
+/// ```
+///
+/// # Errors
+/// If the text is not such a graph, is cut short or is past the [`limits`], or if reading fails.
+pub fn read_dimacs(source: impl Read) -> Result<Graph, ReadError> {
+    let (vertices, edges) = read_edges(source)?;
+    let edges = edges.into_iter().map(|(u, v)| (u as usize, v as usize));
+    Graph::from_edges(vertices, edges).map_err(ReadError::whole)
+}
+
 /// Reads the number of vertices, and the edges: distinct pairs `u < v` from 0, in ascending order.
 ///
 /// The header must count either the `e` lines or the distinct edges. A loop is an error.
-pub(crate) fn read_dimacs_edges(
+fn read_edges(
     mut source: impl Read,
 ) -> Result<(usize, Vec<(u32, u32)>), ReadError> {
     let mut lines = Lines::new(&mut source);
@@ -81,6 +98,9 @@ fn read_header<'a>(
     else {
         return Err("the header should read `p edge VERTICES EDGES`".into());
     };
+    if vertices == 0 {
+        return Err("a graph needs at least one vertex".into());
+    }
     if vertices > limits::VERTICES {
         let limit = limits::VERTICES;
         return Err(format!("the graph has more than {limit} vertices, which is the limit"));
@@ -110,7 +130,7 @@ fn read_edge<'a>(
 
 #[cfg(test)]
 mod tests {
-    use super::read_dimacs_edges;
+    use super::read_edges;
 
     #[test]
     fn edges_may_be_listed_once_or_both_ways() {
@@ -119,7 +139,7 @@ mod tests {
             "p col 4 4\r\ne 1 2\r\ne 2 1\r\n\r\ne 2 3\r\ne 3 2\r\n",
             "\u{FEFF}p edge 4 2\nn 1 9\ne\t1\t2 // first\ne 2 1\n# note\ne 2 3\ne 3 2\n",
         ] {
-            assert_eq!(read_dimacs_edges(text.as_bytes()).unwrap(), (4, vec![(0, 1), (1, 2)]));
+            assert_eq!(read_edges(text.as_bytes()).unwrap(), (4, vec![(0, 1), (1, 2)]));
         }
     }
 
@@ -128,6 +148,7 @@ mod tests {
         for (text, line, cause) in [
             ("c nothing\n", None, "no line `p edge"),
             ("e 1 2\n", Some(1), "before"),
+            ("p edge 0 0\n", Some(1), "at least one vertex"),
             ("p cnf 2 1\n", Some(1), "should read"),
             ("p edge 4000000000 1\n", Some(1), "limit"),
             ("p edge 5 99999999999999999999999\n", Some(1), "limit"),
@@ -140,7 +161,7 @@ mod tests {
             ("p edge 3 1\ne 2\n", Some(2), "should read"),
             ("p edge 3 1\n1 2\n", Some(2), "begins with"),
         ] {
-            let error = read_dimacs_edges(text.as_bytes()).unwrap_err();
+            let error = read_edges(text.as_bytes()).unwrap_err();
             assert!(error.line() == line && error.message().contains(cause), "{text:?}: {error}");
         }
     }

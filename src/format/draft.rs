@@ -14,9 +14,12 @@ use crate::{BuildError, Problem, Warning};
 /// The most warnings that are spelt out for the reader's guesses, and again for the problem.
 const MOST_WARNINGS: usize = 100;
 
+/// Searching so few entries for a repeat is quicker than a visit to a table that may be huge.
+const SHORT_OPTION: usize = 16;
+
 pub(super) struct Draft {
     problem: Problem<String, (), String>,
-    /// For each item, one more than the number of the last option that held it.
+    /// For each item, one more than the number of the last long option that held it.
     last_holder: Vec<u32>,
     /// The line of each option that has no primary item.
     idle_lines: Vec<usize>,
@@ -57,7 +60,15 @@ impl Draft {
         let Problem { model, items, colours, .. } = &mut self.problem;
         let name = || quote(&items[item as usize]);
         let holder = model.starts.len() as u32;
-        if std::mem::replace(&mut self.last_holder[item as usize], holder) == holder {
+        let row = &model.entries[model.starts[holder as usize - 1] as usize..];
+        if row.len() == SHORT_OPTION {
+            row.iter().for_each(|entry| self.last_holder[entry.item as usize] = holder);
+        }
+        let repeated = match row.len() {
+            ..SHORT_OPTION => row.iter().any(|entry| entry.item == item),
+            _ => std::mem::replace(&mut self.last_holder[item as usize], holder) == holder,
+        };
+        if repeated {
             return Err(format!("item {} is in this option twice", name()));
         }
         let colour = match colour {

@@ -1,4 +1,4 @@
-//! Problems as files: Knuth's DLX text, 0/1 matrices, and clauses for a SAT solver.
+//! Problems as files: Knuth's DLX text, 0/1 matrices, DIMACS graphs, and clauses for a SAT solver.
 //!
 //! ```
 //! use quadrille::format;
@@ -27,7 +27,7 @@ mod loaded;
 mod matrix;
 
 pub use cnf::{Cnf, CnfError};
-pub(crate) use dimacs::read_dimacs_edges;
+pub use dimacs::read_dimacs;
 pub use dlx::{WriteError, read_dlx, write_dlx, write_dlx_numbered};
 pub use error::ReadError;
 pub use loaded::{Loaded, ReadWarning};

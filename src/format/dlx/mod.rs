@@ -1,5 +1,6 @@
 //! The text format of Knuth's DLX programs: a line of items, then a line for each option.
 
+mod index;
 mod read;
 mod suggest;
 mod write;

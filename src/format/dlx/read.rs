@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::index::Index;
 use super::{hides_a_cost, suggest};
 use crate::format::draft::{Draft, check_size};
 use crate::format::error::quote;
@@ -34,7 +35,7 @@ pub fn read_dlx(mut source: impl Read) -> Result<Loaded, ReadError> {
 
 fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
     let mut draft = Draft::new();
-    let mut item_line = None;
+    let (mut item_line, mut index) = (None, None);
     while let Some((line, text)) = lines.next()? {
         let Some(first) = words(text).next() else { continue };
         if is_comment(first) {
@@ -42,10 +43,10 @@ fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
                 draft.warn(line, "read as a comment; if it is an option, put its cost last");
             }
         } else if item_line.is_some() {
-            read_option(&mut draft, line, text).map_err(|cause| ReadError::at(line, cause))?;
+            read_option(&mut draft, &mut index, line, text).map_err(|cause| ReadError::at(line, cause))?;
         } else {
             read_items(&mut draft, line, text).map_err(|cause| ReadError::at(line, cause))?;
-            item_line = Some(line);
+            (item_line, index) = (Some(line), Index::new(draft.names()));
         }
     }
     match item_line {
@@ -108,9 +109,12 @@ fn read_bounds(word: &str, bounds: &str) -> Result<Item, String> {
     Ok(Item { lo: lower.min(limits::OPTIONS + 1) as u32, hi, primary: true })
 }
 
-fn read_option(draft: &mut Draft, line: usize, text: &str) -> Result<(), String> {
+fn read_option(draft: &mut Draft, index: &mut Option<Index>, line: usize, text: &str) -> Result<(), String> {
     let mut total = 0i128;
     let mut words = words(text);
+    if let Some(index) = index {
+        index.prefetch(words.clone().take(256).map(|word| split_colour(word).0));
+    }
     while let Some(word) = words.next() {
         if word.starts_with("//") {
             break;
@@ -120,22 +124,24 @@ fn read_option(draft: &mut Draft, line: usize, text: &str) -> Result<(), String>
         } else if let Some(cost) = word.strip_prefix('|') {
             total += i128::from(read_cost(cost)?);
         } else {
-            read_entry(draft, word)?;
+            read_entry(draft, index.as_ref(), word)?;
         }
     }
     let total = total.try_into().map_err(|_| "the sum of the costs does not fit in 64 bits")?;
     draft.end_option(line, total)
 }
 
-fn read_entry(draft: &mut Draft, word: &str) -> Result<(), String> {
+fn read_entry(draft: &mut Draft, index: Option<&Index>, word: &str) -> Result<(), String> {
     let (name, colour) = split_colour(word);
-    let Some(item) = draft.names().get_index_of(name) else { return Err(unknown(draft, name)) };
+    let item = index.and_then(|index| index.get(name));
+    let item = item.or_else(|| draft.names().get_index_of(name).map(|item| item as u32));
+    let Some(item) = item else { return Err(unknown(draft, name)) };
     match colour {
         Some("") => Err(format!("{} has no colour after its colon", quote(word))),
         Some(colour) if hides_a_cost(colour) => {
             Err(format!("{} has `|` in its colour; a cost needs a space before it", quote(word)))
         }
-        _ => draft.entry(item as u32, colour),
+        _ => draft.entry(item, colour),
     }
 }
 

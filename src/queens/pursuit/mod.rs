@@ -10,9 +10,7 @@ use analysis::Table;
 pub use rules::{Position, Side};
 
 use crate::graph::Board;
-
-/// The most squares of a board that is analysed. Memory grows with the square of this.
-const SQUARES: usize = 2500;
+use crate::limits::PURSUIT_SQUARES;
 
 /// A board or a position on which the [`Pursuit`] game cannot be played or solved.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,7 +20,7 @@ pub enum PursuitError {
     #[error("the pursuit game needs a board of at least two squares")]
     BoardTooSmall,
     /// The board has too many squares to analyse.
-    #[error("the {board} board is too large for the pursuit game: the limit is {SQUARES} squares")]
+    #[error("the {board} board is too large for the pursuit game: the limit is {PURSUIT_SQUARES} squares")]
     #[non_exhaustive]
     BoardTooLarge {
         /// The board.
@@ -77,12 +75,11 @@ impl Pursuit {
     ///
     /// # Errors
     ///
-    /// If the board has one square, or more than 2,500. The analysis takes up to about 30 bytes
-    /// for each ordered pair of squares, and a larger board is refused before any is allocated.
+    /// If the board has one square, or more than [`PURSUIT_SQUARES`].
     pub fn new(board: Board) -> Result<Pursuit, PursuitError> {
         match board.squares() {
             1 => Err(PursuitError::BoardTooSmall),
-            ..=SQUARES => Ok(Pursuit { board, table: Table::new(board) }),
+            ..=PURSUIT_SQUARES => Ok(Pursuit { board, table: Table::new(board) }),
             _ => Err(PursuitError::BoardTooLarge { board }),
         }
     }
