@@ -55,6 +55,11 @@ impl Graph {
         }
     }
 
+    /// A size that no independent set passes: that of the smallest of the partitions.
+    pub(crate) fn independence_bound(&self) -> usize {
+        self.clique_partitions().iter().map(Vec::len).fold(self.vertex_count(), usize::min)
+    }
+
     /// A large clique, which need not be the largest. On a board no line or block is larger.
     pub(crate) fn large_clique(&self) -> Vec<u32> {
         let Some(board) = self.board() else {

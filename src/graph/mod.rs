@@ -15,6 +15,7 @@ mod greedy;
 mod lines;
 mod matching;
 mod picture;
+mod sets;
 mod symmetry;
 #[cfg(test)]
 mod tests;

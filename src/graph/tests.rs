@@ -117,8 +117,7 @@ fn symmetries_keep_the_edges_and_the_cliques() {
     for board in small_boards() {
         let graph = Graph::from(board);
         let cliques: BTreeSet<_> = graph.cliques().into_iter().collect();
-        assert!(board.symmetry_generators().starts_with(&board.point_symmetries()));
-        for map in board.symmetry_generators() {
+        for map in board.stabiliser(&vec![0; board.squares()], true) {
             let image =
                 |set: &Vec<u32>| set.iter().map(|&v| map[v as usize]).collect::<BTreeSet<_>>();
             assert!(BTreeSet::from_iter(map.clone()).into_iter().eq(0..board.squares() as u32));
@@ -157,8 +156,8 @@ fn symmetries_generate_the_whole_group() {
         ("5", Torus, 8, 200),
     ] {
         let board = size.parse::<Board>().unwrap().with_topology(topology);
-        assert_eq!(order(board, board.point_symmetries()), point, "{board:?}");
-        assert_eq!(order(board, board.symmetry_generators()), whole, "{board:?}");
+        assert_eq!(order(board, board.stabiliser(&vec![0; board.squares()], false)), point, "{board:?}");
+        assert_eq!(order(board, board.stabiliser(&vec![0; board.squares()], true)), whole, "{board:?}");
     }
 }
 

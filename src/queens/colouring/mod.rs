@@ -1,0 +1,107 @@
+//! Colouring: a partition of the vertices into independent sets.
+
+mod classes;
+mod construct;
+mod direct;
+
+use super::question::{
+    Aim, Choice, Groups, Kind, Known, Ladder, Plan, Purpose, Query, Question, Rules, check_size,
+    gather,
+};
+use crate::Error;
+use crate::solver::Sense;
+use crate::graph::{Graph, GraphError, Picture};
+use crate::solver::Job;
+
+/// Colourings in which no two squares of one colour attack each other. The size is the most
+/// colours that may be used; without one, the fewest possible.
+///
+/// Colourings that differ only in the names of their colours are the same. A [`Placement`] has one
+/// group for each colour that is used, in the order of their first vertices. Squares cannot be
+/// given or forbidden.
+///
+/// ```
+/// use quadrille::graph::Board;
+/// use quadrille::queens::Colouring;
+///
+/// assert_eq!(Colouring::new(Board::square(6)?).optimum()?, Some(7));
+/// assert_eq!(Colouring::new(Board::square(5)?).size(5).count()?, 2);
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+///
+/// [`Placement`]: super::Placement
+#[doc(alias = "Coloring", alias = "color", alias = "chromatic")]
+pub type Colouring = Question<ColouringKind>;
+
+/// The [`Kind`] of a [`Colouring`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ColouringKind;
+
+impl Colouring {
+    /// Asks for the colourings of a board or a graph.
+    pub fn new(graph: impl Into<Graph>) -> Colouring {
+        Question::of(graph.into(), ColouringKind)
+    }
+}
+
+impl Kind for ColouringKind {}
+
+impl Rules for ColouringKind {
+    fn subject(&self) -> String {
+        "colour".into()
+    }
+
+    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+        let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+        if !query.is_free() {
+            return Err(Error::invalid("a colouring has every vertex: none can be given or forbidden"));
+        }
+        // The constructions visit every edge from both ends.
+        check_size(0, 0, 2 * graph.edge_count())?;
+        if let Some(size) = query.size {
+            return Ok(Aim::Fixed(size.min(vertices)));
+        }
+        let bound = graph.large_clique().len().max(vertices.div_ceil(graph.independence_bound()));
+        let climbs = graph.board().is_none();
+        Ok(Aim::Ladder(Ladder { sense: Sense::Least, bound, worst: vertices, climbs }))
+    }
+
+    fn encode(&self, query: &Query, colours: usize, purpose: Purpose) -> Result<Plan, Error> {
+        if purpose != Purpose::Export
+            && let Some(plan) = classes::encode(query, colours)?
+        {
+            return Ok(plan);
+        }
+        direct::encode(query, colours, purpose)
+    }
+
+    fn construct(&self, query: &Query, job: &mut Job<'_>) -> Result<Option<Known>, Error> {
+        construct::best(query, job).map(Some)
+    }
+
+    fn decode(&self, _: &Query, _: usize, choices: &[&Choice]) -> Groups {
+        let mut groups = gather(choices, 0);
+        groups.extend(choices.iter().filter_map(|choice| classes::decode(choice)));
+        tidy(groups)
+    }
+
+    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
+        let valid = groups.iter().map(Vec::len).sum::<usize>() == query.graph.vertex_count()
+            && groups.iter().all(|group| query.graph.is_independent(group))
+            && query.size.is_none_or(|size| groups.len() <= size);
+        valid.then_some(groups.len() as i64)
+    }
+
+    fn picture(&self, graph: &Graph, groups: &[Vec<usize>]) -> Result<Picture, GraphError> {
+        Picture::colouring(graph, groups)
+    }
+}
+
+/// The groups that are not empty, sorted, in the order of their first vertices.
+fn tidy(mut groups: Groups) -> Groups {
+    groups.retain(|group| !group.is_empty());
+    groups.iter_mut().for_each(|group| group.sort_unstable());
+    groups.sort_unstable();
+    groups
+}

@@ -1,0 +1,194 @@
+//! Domination: every vertex is attacked or occupied.
+//!
+//! Each vertex is an item to cover once or more. A piece covers what it dominates, and spends one
+//! use of the item that counts the pieces. For an independent set it also takes its cliques, which
+//! are secondary items.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use bitvec::prelude::*;
+
+use super::cliques::Cliques;
+use super::question::{
+    Aim, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules, check_size,
+};
+use crate::Error;
+use crate::solver::Sense;
+use crate::graph::Graph;
+use crate::solver::Job;
+
+/// Sets of pieces that attack or occupy every square. Without a size, the smallest.
+///
+/// ```
+/// use quadrille::graph::Board;
+/// use quadrille::queens::Domination;
+///
+/// let board = Board::square(8)?;
+/// assert_eq!(Domination::new(board).optimum()?, Some(5));
+/// assert_eq!(Domination::new(board).size(5).count()?, 4860);
+/// assert_eq!(Domination::new(board).independent().up_to_symmetry().count()?, 91);
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+pub type Domination = Question<DominationKind>;
+
+/// The [`Kind`] of a [`Domination`].
+#[derive(Clone, Debug)]
+pub struct DominationKind {
+    independent: bool,
+    total: bool,
+    diagonal: Option<isize>,
+}
+
+impl Domination {
+    /// Asks for the dominating sets of a board or a graph.
+    pub fn new(graph: impl Into<Graph>) -> Domination {
+        Question::of(graph.into(), DominationKind { independent: false, total: false, diagonal: None })
+    }
+
+    /// No piece may attack another.
+    pub fn independent(self) -> Domination {
+        self.amend(|kind| kind.independent = true)
+    }
+
+    /// Occupied squares must be attacked too, so that the pieces protect each other.
+    pub fn total(self) -> Domination {
+        self.amend(|kind| kind.total = true)
+    }
+
+    /// Pieces may stand only where the row less the column is `offset`: 0 is the main diagonal.
+    /// It is an error on a graph that is not a board.
+    pub fn diagonal(self, offset: isize) -> Domination {
+        self.amend(|kind| kind.diagonal = Some(offset))
+    }
+}
+
+impl Kind for DominationKind {}
+
+impl Rules for DominationKind {
+    fn subject(&self) -> String {
+        let independent = if self.independent { " independent" } else { "" };
+        let total = if self.total { " total" } else { "" };
+        let diagonal = self.diagonal.map_or(String::new(), |offset| format!(" diagonal={offset}"));
+        format!("dominate{independent}{total}{diagonal}")
+    }
+
+    fn confines(&self, graph: &Graph) -> Result<Option<Vec<usize>>, Error> {
+        let Some(offset) = self.diagonal else { return Ok(None) };
+        let board = graph.board().ok_or_else(|| Error::invalid("only a board has diagonals"))?;
+        let square = |column: usize| board.vertex(column.checked_add_signed(offset)?, column);
+        Ok(Some((0..board.columns()).filter_map(square).collect()))
+    }
+
+    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+        check_size(0, 0, entries(query))?;
+        if let Some(size) = query.size {
+            return Ok(Aim::Fixed(size));
+        }
+        let worst = if self.independent {
+            query.graph.independence_bound().min(query.allowed().count())
+        } else {
+            query.allowed().count()
+        };
+        let bound = self.lower_bound(query).unwrap_or(worst + 1);
+        Ok(Aim::Ladder(Ladder { sense: Sense::Least, bound, worst, climbs: false }))
+    }
+
+    fn encode(&self, query: &Query, size: usize, _: Purpose) -> Result<Plan, Error> {
+        let graph = &query.graph;
+        let pieces = Label::new("pieces", 0);
+        let cliques = Cliques::new(graph, if self.independent { graph.cliques() } else { vec![] });
+        let mut draft = query.draft(0, 0, entries(query) + cliques.entries())?;
+        draft.primary_times(Label::range("vertex", graph.vertex_count()), 1..);
+        draft.primary_times([pieces], size).secondary(Label::range("clique", cliques.len()));
+        for vertex in query.allowed() {
+            if let Some(option) = query.place(&mut draft, vertex, 0) {
+                option
+                    .items([pieces])
+                    .items(self.reach(graph, vertex).map(|v| Label::new("vertex", v)))
+                    .items(cliques.through(vertex).map(|c| Label::new("clique", c)));
+            }
+        }
+        Plan::new(draft)
+    }
+
+    /// After the given pieces, each piece dominates as many new vertices as it can.
+    fn construct(&self, query: &Query, _: &mut Job<'_>) -> Result<Option<Known>, Error> {
+        let graph = &query.graph;
+        let mut open = bitvec![1; graph.vertex_count()];
+        let mut held = bitvec![0; graph.vertex_count()];
+        // A vertex's key is at least its gain, which only falls.
+        let key = |v| if query.is_given(v) { usize::MAX } else { graph.degree(v) + 1 };
+        let mut queue: BinaryHeap<_> = query.allowed().map(|v| (key(v), Reverse(v))).collect();
+        while let Some((key, Reverse(vertex))) = queue.pop() {
+            let given = key == usize::MAX;
+            if self.independent && !given && !open[vertex] {
+                continue;
+            }
+            let gain = self.reach(graph, vertex).filter(|&v| open[v]).count();
+            if given || gain == key {
+                held.set(vertex, true);
+                self.reach(graph, vertex).for_each(|v| open.set(v, false));
+            } else if gain > 0 {
+                queue.push((gain, Reverse(vertex)));
+            }
+        }
+        let spare = query.size.map_or(0, |size| size.saturating_sub(held.count_ones()));
+        let set = held.iter_ones().chain(query.allowed().filter(|&v| !held[v]).take(spare));
+        let note = "the placement comes from a greedy construction".into();
+        Ok(Some(Known { groups: vec![set.collect()], note }))
+    }
+
+    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
+        let (graph, set) = (&query.graph, query.set_of(groups)?);
+        let mut dominated = bitvec![0; graph.vertex_count()];
+        set.iter().flat_map(|&v| self.reach(graph, v)).for_each(|v| dominated.set(v, true));
+        let valid = dominated.all() && (!self.independent || graph.is_independent(set));
+        valid.then_some(set.len() as i64)
+    }
+}
+
+impl DominationKind {
+    /// What a piece dominates. These are also the vertices from which its own is dominated.
+    fn reach(&self, graph: &Graph, vertex: usize) -> impl Iterator<Item = usize> + use<> {
+        graph.closed_neighbours(vertex).skip(self.total.into())
+    }
+
+    /// A number of pieces that no solution goes below, or `None` if there is plainly no solution.
+    fn lower_bound(&self, query: &Query) -> Option<usize> {
+        let graph = &query.graph;
+        if self.total && self.independent {
+            return None;
+        }
+        let mut dominable = bitvec![0; graph.vertex_count()];
+        let mut gains = Vec::new();
+        for vertex in query.allowed() {
+            gains.push(self.reach(graph, vertex).map(|v| dominable.set(v, true)).count());
+        }
+        if !dominable.all() {
+            return None;
+        }
+        // Even the pieces that dominate most must reach as many vertices as there are.
+        gains.sort_unstable_by_key(|&gain| Reverse(gain));
+        let mut reached = 0;
+        let by_gains = gains.into_iter().position(|gain| {
+            reached += gain;
+            reached >= graph.vertex_count()
+        })?;
+        // Vertices of which no two can share a piece need one each.
+        let (mut apart, mut near) = (0, bitvec![0; graph.vertex_count()]);
+        for vertex in 0..graph.vertex_count() {
+            if !near[vertex] {
+                apart += 1;
+                let pieces = self.reach(graph, vertex).filter(|&piece| query.allows(piece));
+                pieces.flat_map(|piece| self.reach(graph, piece)).for_each(|v| near.set(v, true));
+            }
+        }
+        Some(apart.max(by_gains + 1).max(query.given.len()))
+    }
+}
+
+/// About how many entries the encoding has without its cliques, going by the mean degree.
+fn entries(query: &Query) -> u64 {
+    query.allowed().count() as u64 * (query.graph.mean_degree() + 2)
+}

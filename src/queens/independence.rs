@@ -1,0 +1,204 @@
+//! Independence: no piece attacks another.
+//!
+//! A piece takes the cliques through its vertex, and the cliques cover the edges. Where `p` of them
+//! partition the vertices, `k` pieces leave exactly `p - k` empty. So those cliques are primary
+//! items, each with an option that leaves it empty, and an item counts these options. With `k = p`
+//! there are none: for queens that is the classic encoding, rows and columns primary.
+
+use super::cliques::Cliques;
+use super::question::{
+    Aim, Choice, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules,
+};
+use crate::Error;
+use crate::solver::Sense;
+use crate::graph::{Board, Graph, Piece};
+use crate::problem::Names;
+use crate::solver::Job;
+
+/// The most partitions that are used together, to keep the board's symmetry.
+const MOST_PARTITIONS: usize = 16;
+
+/// Sets of pieces of which none attacks another, as in the N-queens problem. Without a size, the
+/// largest.
+///
+/// ```
+/// use quadrille::graph::{Board, Piece};
+/// use quadrille::queens::Independence;
+///
+/// let board = Board::square(8)?;
+/// assert_eq!(Independence::new(board).count()?, 92);
+/// assert_eq!(Independence::new(board).given([board.parse_square("a1")?]).count()?, 4);
+/// assert_eq!(Independence::new(board.with_piece(Piece::Bishop)).optimum()?, Some(14));
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+#[doc(alias = "NQueens")]
+pub type Independence = Question<IndependenceKind>;
+
+/// The [`Kind`] of an [`Independence`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct IndependenceKind;
+
+impl Independence {
+    /// Asks for the independent sets of a board or a graph.
+    pub fn new(graph: impl Into<Graph>) -> Independence {
+        Question::of(graph.into(), IndependenceKind)
+    }
+}
+
+impl Kind for IndependenceKind {}
+
+impl Rules for IndependenceKind {
+    fn subject(&self) -> String {
+        "independent".into()
+    }
+
+    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+        if let Some(size) = query.size {
+            return Ok(Aim::Fixed(size));
+        }
+        let bound = query.graph.independence_bound().min(query.allowed().count());
+        // A board's bound is tight or nearly so.
+        let climbs = query.graph.board().is_none();
+        Ok(Aim::Ladder(Ladder { sense: Sense::Most, bound, worst: query.given.len(), climbs }))
+    }
+
+    fn encode(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
+        encode(query, size, purpose, |_| false)
+    }
+
+    fn construct(&self, query: &Query, _: &mut Job<'_>) -> Result<Option<Known>, Error> {
+        Ok(Some(construct(query)))
+    }
+
+    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
+        let set = query.set_of(groups)?;
+        query.graph.is_independent(set).then_some(set.len() as i64)
+    }
+}
+
+/// The independent sets of a size that meet every clique for which `must_meet` holds.
+pub(super) fn encode(
+    query: &Query,
+    size: usize,
+    purpose: Purpose,
+    must_meet: impl Fn(&[u32]) -> bool,
+) -> Result<Plan, Error> {
+    let graph = &query.graph;
+    let (partitions, symmetric) = partitions(query);
+    // Middle lines come first: a piece there rules out the most.
+    let mut parts: Vec<_> = (partitions.iter())
+        .flat_map(|all| (0..).zip(all).map(|(i, part)| (all.len().abs_diff(2 * i + 1), part)))
+        .collect();
+    if graph.board().is_some_and(|board| board.piece() == Piece::Queen) {
+        parts.sort_by_key(|&(distance, _)| distance);
+    }
+    let mut cliques: Names<Vec<u32>> = parts.into_iter().map(|(_, part)| part.clone()).collect();
+    let mut owners = vec![Vec::new(); cliques.len()];
+    for (number, partition) in partitions.iter().enumerate() {
+        let places = partition.iter().filter_map(|part| cliques.get_index_of(part));
+        places.for_each(|place| owners[place].push(number));
+    }
+    cliques.extend(graph.cliques());
+    let cliques = Cliques::new(graph, cliques.into_iter().collect());
+
+    let mut draft = query.draft(cliques.len() as u64, 0, cliques.entries())?;
+    for (number, clique) in cliques.members.iter().enumerate() {
+        let item = [Label::new("clique", number)];
+        match number < owners.len() || must_meet(clique) {
+            true => draft.primary(item),
+            false => draft.secondary(item),
+        };
+    }
+    let empties: Vec<usize> = partitions.iter().map(|all| all.len().saturating_sub(size)).collect();
+    for (number, &empty) in empties.iter().enumerate().filter(|&(_, &empty)| empty > 0) {
+        draft.primary_times([Label::new("empty", number)], empty);
+    }
+    // Where a partition is too small there is no solution. The solver is spared the proof, by an
+    // item that no option holds; someone who asks for the encoding may want the proof.
+    let too_many = partitions.iter().any(|partition| partition.len() < size);
+    let counter = (too_many || partitions.is_empty()).then_some(Label::new("pieces", 0));
+    draft.primary_times(counter, size);
+    let counter = counter.filter(|_| !too_many || purpose == Purpose::Export);
+
+    for vertex in query.allowed() {
+        if let Some(option) = query.place(&mut draft, vertex, 0) {
+            option.items(cliques.through(vertex).map(|c| Label::new("clique", c))).items(counter);
+        }
+    }
+    for (number, (owners, part)) in owners.iter().zip(&cliques.members).enumerate() {
+        if owners.iter().all(|&owner| empties[owner] > 0) && !must_meet(part) {
+            let choice = Choice::helper("empty").over(part.iter().copied());
+            let counters = owners.iter().map(|&owner| Label::new("empty", owner));
+            draft.option(choice, [Label::new("clique", number)]).items(counters);
+        }
+    }
+    Ok(Plan { symmetric, ..Plan::new(draft)? })
+}
+
+/// Partitions into cliques, and whether the query's symmetries map that family to itself.
+fn partitions(query: &Query) -> (Vec<Vec<Vec<u32>>>, bool) {
+    let natural = query.graph.clique_partitions();
+    let generators = query.symmetries(true);
+    let sorted = |mut partition: Vec<Vec<u32>>| {
+        partition.iter_mut().for_each(|part| part.sort_unstable());
+        partition.sort_unstable();
+        partition
+    };
+    let mut orbit: Names<_> = natural.iter().cloned().map(sorted).collect();
+    let mut next = 0;
+    while next < orbit.len() && orbit.len() <= MOST_PARTITIONS {
+        for images in &generators {
+            let moved = |part: &Vec<u32>| part.iter().map(|&v| images[v as usize]).collect();
+            orbit.insert(sorted(orbit[next].iter().map(moved).collect()));
+        }
+        next += 1;
+    }
+    match (orbit.len() <= MOST_PARTITIONS, query.up_to_symmetry) {
+        (true, _) => (orbit.into_iter().collect(), true),
+        (false, true) => (Vec::new(), true),
+        (false, false) => (natural, false),
+    }
+}
+
+/// An independent set, of at most the size asked for: the given vertices, then all that fit of a
+/// pattern that suits the piece, then all that fit of the rest.
+pub(super) fn construct(query: &Query) -> Known {
+    let graph = &query.graph;
+    let mut rest: Vec<usize> = (0..graph.vertex_count()).collect();
+    let (pattern, source) = match graph.board() {
+        Some(board) if board.piece() == Piece::Queen => {
+            (knight_steps(board), "a construction in knight's moves")
+        }
+        Some(board) if board.piece() == Piece::Knight => {
+            let dark = |&v: &usize| (v / board.columns() + v % board.columns()).is_multiple_of(2);
+            (rest.iter().copied().filter(dark).collect(), "a construction on the dark squares")
+        }
+        Some(_) => (Vec::new(), "a greedy construction"),
+        None => {
+            rest.sort_by_key(|&vertex| graph.degree(vertex));
+            (Vec::new(), "a greedy construction")
+        }
+    };
+    let order = query.given.iter().copied().chain(pattern).chain(rest);
+    let mut set = graph.first_fit(order.filter(|&vertex| query.allows(vertex)));
+    set.truncate(query.size.unwrap_or(usize::MAX));
+    Known { groups: vec![set], note: format!("the placement comes from {source}") }
+}
+
+/// The classic `n` queens, on the largest square that fits, for any `n` but 2 and 3: the odd
+/// columns and then the even ones, with a few moved where `n` is 2 or 3 modulo 6.
+fn knight_steps(board: Board) -> Vec<usize> {
+    let n = board.rows().min(board.columns());
+    let mut odd: Vec<usize> = (1..n).step_by(2).collect();
+    let mut even: Vec<usize> = (0..n).step_by(2).collect();
+    if n > 3 && n % 6 == 2 {
+        even.swap(0, 1);
+        even[2..].rotate_left(1);
+    } else if n > 3 && n % 6 == 3 {
+        odd.rotate_left(1);
+        even.rotate_left(2);
+    }
+    let columns = odd.into_iter().chain(even).enumerate();
+    columns.filter_map(|(row, column)| board.vertex(row, column)).collect()
+}

@@ -1,0 +1,155 @@
+//! Irredundance: each piece has a private vertex, which it alone attacks or occupies.
+//!
+//! Each vertex is in or out, and says which by the colour of a secondary item. A vertex that is in
+//! also needs a witness: an option that names its private vertex, and colours "out" all the others
+//! that would dominate that one. A set may have many witnesses, so solutions are projected on the
+//! vertices.
+
+use std::sync::Arc;
+
+use super::independence;
+use super::question::{
+    Aim, Choice, Hook, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules,
+    check_size,
+};
+use crate::solver::Sense;
+use crate::graph::Graph;
+use crate::solver::Job;
+use crate::{Error, Node};
+
+const OUT: u32 = 0;
+const IN: u32 = 1;
+
+/// The hook keeps a table of bits that is quadratic in the vertices, so it is for this many at most.
+const HOOKED_VERTICES: usize = 4096;
+
+/// Sets of pieces in which each has a square, perhaps its own, that no other attacks or occupies.
+/// Without a size, the largest.
+///
+/// ```
+/// use quadrille::graph::Board;
+/// use quadrille::queens::Irredundance;
+///
+/// assert_eq!(Irredundance::new(Board::square(5)?).optimum()?, Some(5));
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+pub type Irredundance = Question<IrredundanceKind>;
+
+/// The [`Kind`] of an [`Irredundance`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct IrredundanceKind;
+
+impl Irredundance {
+    /// Asks for the irredundant sets of a board or a graph.
+    pub fn new(graph: impl Into<Graph>) -> Irredundance {
+        Question::of(graph.into(), IrredundanceKind)
+    }
+}
+
+impl Kind for IrredundanceKind {}
+
+impl Rules for IrredundanceKind {
+    fn subject(&self) -> String {
+        "irredundant".into()
+    }
+
+    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+        let graph = &query.graph;
+        let degrees = || (0..graph.vertex_count()).map(|vertex| graph.degree(vertex));
+        let entries = |degree: u64| (degree + 1) * (degree + 2) + 5;
+        // The mean gives a lower bound at once, where the sum would take long.
+        check_size(0, 0, graph.vertex_count() as u64 * entries(graph.mean_degree()))?;
+        check_size(0, 0, degrees().map(|degree| entries(degree as u64)).sum())?;
+        if let Some(size) = query.size {
+            return Ok(Aim::Fixed(size));
+        }
+        // Around a private vertex there is only one piece.
+        let bound = query.allowed().count().min(graph.vertex_count() - degrees().min().unwrap_or(0));
+        let worst = query.given.len();
+        Ok(Aim::Ladder(Ladder { sense: Sense::Most, bound, worst, climbs: true }))
+    }
+
+    fn encode(&self, query: &Query, size: usize, _: Purpose) -> Result<Plan, Error> {
+        let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+        let pieces = Label::new("pieces", 0);
+        let state = |vertex: usize| Label::new("state", vertex);
+        let mut draft = query.draft(0, 0, 0)?;
+        draft.primary(Label::range("vertex", vertices)).primary(Label::range("witness", vertices));
+        draft.primary_times([pieces], size).secondary(Label::range("state", vertices));
+        for vertex in 0..vertices {
+            let items = [Label::new("vertex", vertex), Label::new("witness", vertex)];
+            if let Some(option) = query.place(&mut draft, vertex, 0) {
+                option.items([items[0], pieces]).colour(state(vertex), IN);
+            }
+            draft.option(Choice::helper("out").at(vertex), items).colour(state(vertex), OUT);
+        }
+        for vertex in query.allowed() {
+            for private in graph.closed_neighbours(vertex) {
+                let choice = Choice::helper("witness").at(vertex).over([private as u32]);
+                let around = graph.closed_neighbours(private);
+                draft
+                    .option(choice, [Label::new("witness", vertex)])
+                    .colours(around.map(|v| (state(v), if v == vertex { IN } else { OUT })));
+            }
+        }
+        let mut plan = Plan::new(draft)?;
+        plan.projection = Some(Label::range("vertex", vertices).collect());
+        if vertices <= HOOKED_VERTICES {
+            let room = Arc::new(Room::new(graph, plan.problem.payloads(), size));
+            plan.hook = Some(("undominated vertices", Box::new(move || room.clone().hook())));
+        }
+        Ok(plan)
+    }
+
+    /// In an independent set, each piece's own vertex is private.
+    fn construct(&self, query: &Query, _: &mut Job<'_>) -> Result<Option<Known>, Error> {
+        Ok(Some(independence::construct(query)))
+    }
+
+    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
+        let (graph, set) = (&query.graph, query.set_of(groups)?);
+        let mut times = vec![0u32; graph.vertex_count()];
+        set.iter().flat_map(|&piece| graph.closed_neighbours(piece)).for_each(|v| times[v] += 1);
+        let has_private = |&piece: &usize| graph.closed_neighbours(piece).any(|v| times[v] == 1);
+        set.iter().all(has_private).then_some(set.len() as i64)
+    }
+}
+
+/// The bound: each piece still to come needs a private vertex of its own, among those that no
+/// piece dominates yet.
+struct Room {
+    size: usize,
+    vertices: usize,
+    /// By option: the vertex on which it puts a piece.
+    pieces: Vec<Option<u16>>,
+    /// By vertex: what it dominates, as bits.
+    reach: Vec<Vec<u64>>,
+}
+
+impl Room {
+    fn new(graph: &Graph, choices: &[Choice], size: usize) -> Room {
+        let vertices = graph.vertex_count();
+        let bits = |vertex| {
+            let mut words = vec![0; vertices.div_ceil(64)];
+            graph.closed_neighbours(vertex).for_each(|v| words[v / 64] |= 1 << (v % 64));
+            words
+        };
+        let pieces = choices.iter().map(|choice| choice.vertex().map(|v| v as u16)).collect();
+        Room { size, vertices, pieces, reach: (0..vertices).map(bits).collect() }
+    }
+
+    fn hook(self: Arc<Room>) -> Hook {
+        let mut dominated = vec![0u64; self.vertices.div_ceil(64)];
+        Box::new(move |node: &Node<'_>| {
+            dominated.fill(0);
+            let mut placed = 0;
+            for vertex in node.chosen().filter_map(|option| self.pieces[option]) {
+                placed += 1;
+                dominated.iter_mut().zip(&self.reach[usize::from(vertex)]).for_each(|(d, r)| *d |= r);
+            }
+            let dominated: usize = dominated.iter().map(|word| word.count_ones() as usize).sum();
+            placed + self.vertices - dominated < self.size
+        })
+    }
+}

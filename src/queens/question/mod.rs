@@ -1,0 +1,218 @@
+//! What all questions share: how they are narrowed, searched and answered.
+
+mod encoding;
+mod ladder;
+mod placement;
+mod plan;
+mod query;
+mod rules;
+mod search;
+mod terms;
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+
+pub use encoding::Encoding;
+pub use placement::Placement;
+pub(crate) use plan::{Hook, Plan};
+pub(crate) use query::{Draft, Query, check_size};
+pub(crate) use rules::{Aim, Groups, Known, Ladder, Purpose, Rules, gather};
+pub(crate) use search::place_of;
+use search::{Listing, Search, Task};
+pub use terms::{Choice, Label};
+
+use crate::graph::Graph;
+use crate::{Count, Error, Estimate, Goal, Report, Settings};
+
+/// A kind of [`Question`], for code that takes any of them. It cannot be implemented elsewhere.
+#[expect(private_bounds, reason = "the supertrait seals it")]
+pub trait Kind: Rules + Clone {}
+
+/// A question about a board or a graph, such as a [`Domination`](super::Domination).
+///
+/// With a [`size`](Self::size) it is about the placements of that size. Without one, the optimum
+/// is found and proved, and it is about the optimal placements. Every placement is checked from
+/// the definition before it is handed over.
+///
+/// ```
+/// use quadrille::Goal;
+/// use quadrille::graph::Board;
+/// use quadrille::queens::Domination;
+///
+/// let board = Board::square(8)?;
+/// let corner = board.parse_square("a1")?;
+/// let report = Domination::new(board).given([corner]).solve(Goal::Count)?;
+/// assert_eq!((report.value(), report.bound()), (Some(5), Some(5)));
+/// assert_eq!(report.solution().map(|queens| queens.vertices()[0]), Some(corner));
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+///
+/// # Errors
+/// Narrowing a question never fails. Mistakes surface from the call that answers it: a vertex that
+/// is not in the graph, an encoding past the [`limits`](crate::limits), or [`Settings`] that cannot
+/// be honoured. A search that stops early is [`Error::Stopped`], unless the call gives a [`Report`].
+#[derive(Clone)]
+#[must_use]
+pub struct Question<K> {
+    kind: K,
+    graph: Graph,
+    size: Option<usize>,
+    given: Vec<usize>,
+    forbidden: Vec<usize>,
+    /// A piece must be in each of these sets.
+    within: Vec<Vec<usize>>,
+    up_to_symmetry: bool,
+    settings: Settings,
+    /// The problem that iterators borrow.
+    listing: OnceLock<Arc<Listing>>,
+}
+
+impl<K: Kind> Question<K> {
+    pub(crate) fn of(graph: Graph, kind: K) -> Question<K> {
+        Question {
+            kind,
+            graph,
+            size: None,
+            given: Vec::new(),
+            forbidden: Vec::new(),
+            within: Vec::new(),
+            up_to_symmetry: false,
+            settings: Settings::new(),
+            listing: OnceLock::new(),
+        }
+    }
+
+    /// The graph that the question is about.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Asks for exactly so many pieces, or at most so many colours.
+    pub fn size(self, size: usize) -> Self {
+        self.change(|question| question.size = Some(size))
+    }
+
+    /// Puts pieces on these vertices in advance. They count towards the size.
+    pub fn given(self, vertices: impl IntoIterator<Item = usize>) -> Self {
+        self.change(|question| question.given.extend(vertices))
+    }
+
+    /// Keeps these vertices empty.
+    pub fn forbid(self, vertices: impl IntoIterator<Item = usize>) -> Self {
+        self.change(|question| question.forbidden.extend(vertices))
+    }
+
+    /// Keeps all but these vertices empty.
+    pub fn within(self, vertices: impl IntoIterator<Item = usize>) -> Self {
+        self.change(|question| question.within.push(vertices.into_iter().collect()))
+    }
+
+    /// Counts and lists one placement of each class under the board's rotations and reflections,
+    /// and its shifts where it wraps. Only those that keep the given and the forbidden squares
+    /// apply. A graph that is not a board has none of them.
+    pub fn up_to_symmetry(self) -> Self {
+        self.change(|question| question.up_to_symmetry = true)
+    }
+
+    /// Sets threads, limits, progress, a checkpoint or a shard. They cover the whole search for an
+    /// optimum, through all its sizes.
+    pub fn with(self, settings: Settings) -> Self {
+        self.change(|question| question.settings = settings)
+    }
+
+    /// Searches, and reports all that was found, even if the search stops early.
+    ///
+    /// The report's value is that of the best placement found. For an optimum, its bound is what
+    /// has been proved. Its notes name any construction that was used.
+    pub fn solve(&self, goal: Goal) -> Result<Report<Placement>, Error> {
+        self.search()?.run(&self.settings, Task::Solve(goal))
+    }
+
+    /// Shows each placement to `visitor`, one at a time, until it breaks.
+    pub fn visit(
+        &self,
+        mut visitor: impl FnMut(&Placement) -> ControlFlow<()> + Send,
+    ) -> Result<Report<Placement>, Error> {
+        self.search()?.run(&self.settings, Task::Visit(&mut visitor))
+    }
+
+    /// A placement, or `None` if there is none.
+    pub fn first(&self) -> Result<Option<Placement>, Error> {
+        Ok(self.solve(Goal::First)?.complete()?.solutions.pop())
+    }
+
+    /// The number of placements.
+    pub fn count(&self) -> Result<Count, Error> {
+        Ok(self.solve(Goal::Count)?.complete()?.count.unwrap_or_default())
+    }
+
+    /// The [`value`](Placement::value) of the [`first`](Self::first) placement: without a size, the
+    /// proved optimum.
+    pub fn optimum(&self) -> Result<Option<i64>, Error> {
+        Ok(self.first()?.map(|placement| placement.value()))
+    }
+
+    /// The placements, found as they are asked for. An optimum is proved first.
+    ///
+    /// An iterator cannot tell that it was stopped, so limits and checkpoints are refused.
+    pub fn solutions(&self) -> Result<impl Iterator<Item = Placement>, Error> {
+        let listing = match self.listing.get() {
+            Some(listing) => listing,
+            None => {
+                let listing = Arc::new(self.search()?.into_listing(&self.settings)?);
+                self.listing.get_or_init(|| listing)
+            }
+        };
+        listing.placements(&self.settings)
+    }
+
+    /// Predicts the work of counting the placements.
+    ///
+    /// Without a size, a short search for the optimum comes first. If that does not settle it, the
+    /// prediction is for the next size that would be searched, and others may have to follow.
+    pub fn estimate(&self) -> Result<Estimate, Error> {
+        self.search()?.estimate(&self.settings)
+    }
+
+    /// The exact-cover problem, to export or to add constraints to. It needs a size, and includes
+    /// the given and the forbidden vertices.
+    pub fn encode(&self) -> Result<Encoding, Error> {
+        Encoding::new(self.search()?)
+    }
+
+    pub(crate) fn amend(self, amend: impl FnOnce(&mut K)) -> Self {
+        self.change(|question| amend(&mut question.kind))
+    }
+
+    fn change(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self.listing.take();
+        self
+    }
+
+    fn search(&self) -> Result<Search, Error> {
+        let mut query = Query::new(self.graph.clone(), self.size);
+        query.up_to_symmetry = self.up_to_symmetry;
+        query.give(&self.given)?;
+        query.forbid(&self.forbidden)?;
+        for vertices in self.within.iter().chain(&self.kind.confines(&self.graph)?) {
+            query.confine(vertices)?;
+        }
+        Ok(Search { rules: Arc::new(self.kind.clone()), query })
+    }
+}
+
+impl<K: fmt::Debug> fmt::Debug for Question<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Question")
+            .field("kind", &self.kind)
+            .field("graph", &self.graph)
+            .field("size", &self.size)
+            .field("given", &self.given)
+            .field("forbidden", &self.forbidden)
+            .field("within", &self.within)
+            .field("up_to_symmetry", &self.up_to_symmetry)
+            .finish_non_exhaustive()
+    }
+}

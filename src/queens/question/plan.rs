@@ -1,0 +1,102 @@
+//! An encoded problem, with all that a solver should be told about it.
+
+use super::{Choice, Draft, Label, Query};
+use crate::solver::Sense;
+use crate::{Error, Node, Problem, Solver, Symmetry};
+
+/// A pruning hook with the state of one worker. True cuts the node off.
+pub(crate) type Hook = Box<dyn FnMut(&Node<'_>) -> bool + Send>;
+
+type HookMaker = Box<dyn Fn() -> Hook + Send + Sync>;
+
+/// Unasked, symmetry is used only on problems of at most so many entries.
+const CHEAP_ENTRIES: usize = 200_000;
+
+/// Unasked, shifts are used only if the group's order times the options is at most this.
+const CHEAP_CELLS: usize = 1 << 22;
+
+pub(crate) struct Plan {
+    pub problem: Problem<Label, Choice, u32>,
+    /// Items to branch on first, and last.
+    pub first: Vec<Label>,
+    pub last: Vec<Label>,
+    pub projection: Option<Vec<Label>>,
+    /// A name, and a maker of hooks. They must respect the symmetries.
+    pub hook: Option<(&'static str, HookMaker)>,
+    /// Whether [`Choice::moved`] makes each of the query's symmetries one of the problem. If not,
+    /// then to count or list up to symmetry the hook must let only one of each class through.
+    pub symmetric: bool,
+    /// Symmetries beyond the board's, such as swapping two armies.
+    pub swaps: Vec<fn(&Choice) -> Choice>,
+    /// With costs: a solution's value less its cost, and the options of a known solution.
+    pub offset: i64,
+    pub incumbent: Option<Vec<usize>>,
+    /// Theorems that the encoding rests on, for the report.
+    pub notes: Vec<String>,
+}
+
+impl Plan {
+    pub fn new(draft: Draft) -> Result<Plan, Error> {
+        Ok(Plan {
+            problem: draft.build()?,
+            first: Vec::new(),
+            last: Vec::new(),
+            projection: None,
+            hook: None,
+            symmetric: true,
+            swaps: Vec::new(),
+            offset: 0,
+            incumbent: None,
+            notes: Vec::new(),
+        })
+    }
+
+    /// A solver with the branching order, the projection and the hook. It has the symmetry if the
+    /// query is up to symmetry, and with `prune` also if the group is cheap to build.
+    pub fn solver(&self, query: &Query, prune: bool) -> Result<Solver<'_, Label, Choice, u32>, Error> {
+        let mut solver = self.problem.solver();
+        solver = solver.branch_first(self.first.clone()).branch_last(self.last.clone());
+        if let Some(items) = &self.projection {
+            solver = solver.project(items.clone());
+        }
+        if let Some((name, make)) = &self.hook {
+            solver = solver.prune(name, make);
+        }
+        if query.up_to_symmetry && self.symmetric {
+            return Ok(solver.symmetry(&self.symmetry(query, true)?).up_to_symmetry());
+        }
+        if prune && self.symmetric && self.problem.model.entries.len() <= CHEAP_ENTRIES {
+            let most = 16 * query.graph.vertex_count() * self.problem.option_count();
+            let symmetry = self.symmetry(query, most <= CHEAP_CELLS)?;
+            if symmetry.order() > 1 {
+                solver = solver.symmetry(&symmetry);
+            }
+        }
+        Ok(solver)
+    }
+
+    /// The [`solver`](Plan::solver) for the main search, which optimises costs if there is a sense.
+    pub(super) fn optimiser(
+        &self,
+        query: &Query,
+        sense: Option<Sense>,
+    ) -> Result<Solver<'_, Label, Choice, u32>, Error> {
+        let solver = match sense {
+            None => return self.solver(query, true),
+            Some(Sense::Least) => self.solver(query, true)?.minimise(),
+            Some(Sense::Most) => self.solver(query, true)?.maximise(),
+        };
+        Ok(self.incumbent.iter().fold(solver, |solver, known| solver.incumbent(known.clone())))
+    }
+
+    pub(super) fn symmetry(&self, query: &Query, shifts: bool) -> Result<Symmetry, Error> {
+        let mut group = self.problem.symmetry();
+        if self.symmetric {
+            for images in query.symmetries(shifts) {
+                group = group.map_payloads(|choice| choice.moved(&images));
+            }
+            group = self.swaps.iter().fold(group, |group, swap| group.map_payloads(swap));
+        }
+        Ok(group.build()?)
+    }
+}

@@ -1,0 +1,128 @@
+//! The part of a question that every kind shares, checked.
+
+use bitvec::prelude::*;
+
+use super::{Choice, Label};
+use crate::graph::{Graph, GraphError};
+use crate::problem::Digest;
+use crate::{BuildError, Builder, Error, OptionBuilder};
+
+/// An encoding while it is being written.
+pub(crate) type Draft = Builder<Label, Choice, u32>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Query {
+    pub graph: Graph,
+    pub size: Option<usize>,
+    /// The vertices that must hold a piece, of any group. Ascending and distinct.
+    pub given: Vec<usize>,
+    /// By vertex: whether it may hold a piece.
+    allowed: BitVec,
+    pub up_to_symmetry: bool,
+}
+
+impl Query {
+    /// A query with no givens.
+    pub fn new(graph: Graph, size: Option<usize>) -> Query {
+        let allowed = bitvec![1; graph.vertex_count()];
+        Query { graph, size, given: Vec::new(), allowed, up_to_symmetry: false }
+    }
+
+    pub(super) fn give(&mut self, vertices: &[usize]) -> Result<(), Error> {
+        self.given = self.set(vertices)?.iter_ones().collect();
+        Ok(())
+    }
+
+    pub(super) fn forbid(&mut self, vertices: &[usize]) -> Result<(), Error> {
+        let others = !self.set(vertices)?;
+        self.allowed &= others;
+        Ok(())
+    }
+
+    pub(super) fn confine(&mut self, vertices: &[usize]) -> Result<(), Error> {
+        let set = self.set(vertices)?;
+        self.allowed &= set;
+        Ok(())
+    }
+
+    pub fn allows(&self, vertex: usize) -> bool {
+        self.allowed[vertex]
+    }
+
+    /// The vertices that may hold a piece, ascending.
+    pub fn allowed(&self) -> impl Iterator<Item = usize> {
+        self.allowed.iter_ones()
+    }
+
+    pub fn is_given(&self, vertex: usize) -> bool {
+        self.given.binary_search(&vertex).is_ok()
+    }
+
+    /// Whether no vertex is given or forbidden.
+    pub fn is_free(&self) -> bool {
+        self.given.is_empty() && self.allowed.all()
+    }
+
+    /// Starts an encoding of at most this size, with an item for each given vertex.
+    pub fn draft(&self, items: u64, options: u64, entries: u64) -> Result<Draft, Error> {
+        check_size(items, options, entries)?;
+        let mut draft = Builder::with_colours();
+        draft.primary(self.given.iter().map(|&vertex| Label::new("given", vertex)));
+        Ok(draft)
+    }
+
+    /// Starts the option that puts a piece of a group on a vertex, unless that is forbidden.
+    pub fn place<'d>(
+        &self,
+        draft: &'d mut Draft,
+        vertex: usize,
+        group: usize,
+    ) -> Option<OptionBuilder<'d, Label, Choice, u32>> {
+        let given = self.is_given(vertex).then_some(Label::new("given", vertex));
+        self.allows(vertex).then(|| draft.option(Choice::piece(vertex, group), given))
+    }
+
+    /// The only group, if there is only one and it has the size that was asked for.
+    pub fn set_of<'g>(&self, groups: &'g [Vec<usize>]) -> Option<&'g [usize]> {
+        let [set] = groups else { return None };
+        self.size.is_none_or(|size| size == set.len()).then_some(set)
+    }
+
+    /// Whether groups are disjoint sets of allowed vertices that hold all the given ones.
+    pub(super) fn admits(&self, groups: &[Vec<usize>]) -> bool {
+        let mut held = bitvec![0; self.allowed.len()];
+        let mut vertices = groups.iter().flatten();
+        vertices.all(|&v| v < held.len() && self.allows(v) && !held.replace(v, true))
+            && self.given.iter().all(|&v| held[v])
+    }
+
+    /// Generators of the board's symmetries that keep the given and the allowed vertices.
+    pub fn symmetries(&self, shifts: bool) -> Vec<Vec<u32>> {
+        let Some(board) = self.graph.board() else { return Vec::new() };
+        let mut marks: Vec<u8> = self.allowed.iter().map(|allowed| u8::from(*allowed)).collect();
+        self.given.iter().for_each(|&vertex| marks[vertex] += 2);
+        board.stabiliser(&marks, shifts)
+    }
+
+    pub(super) fn digest(&self, digest: &mut Digest) {
+        digest.list(self.graph.fingerprint_words());
+        digest.list(self.size.map(|size| size as u64));
+        digest.list(self.given.iter().map(|&vertex| vertex as u64));
+        digest.list(self.allowed.iter_zeros().map(|vertex| vertex as u64));
+    }
+
+    fn set(&self, members: &[usize]) -> Result<BitVec, GraphError> {
+        let vertices = self.allowed.len();
+        let mut set = bitvec![0; vertices];
+        for &vertex in members {
+            *set.get_mut(vertex).ok_or(GraphError::UnknownVertex { vertex, vertices })? = true;
+        }
+        Ok(set)
+    }
+}
+
+/// Refuses an encoding of this size if it is past the limits.
+pub(crate) fn check_size(items: u64, options: u64, entries: u64) -> Result<(), Error> {
+    let narrow = |size: u64| usize::try_from(size).unwrap_or(usize::MAX);
+    Ok(BuildError::check_size(narrow(items), narrow(options), narrow(entries))?)
+}

@@ -1,0 +1,107 @@
+//! What a kind of question supplies: an encoding, a definition, and perhaps a construction.
+
+use std::fmt::Debug;
+
+use super::{Choice, Plan, Query};
+use crate::Error;
+use crate::solver::Sense;
+use crate::graph::{Graph, GraphError, Picture};
+use crate::solver::Job;
+
+/// Vertices by group: one group for a set, two for armies, one for each colour.
+pub(crate) type Groups = Vec<Vec<usize>>;
+
+/// What is to be searched. A *level* is the number that an encoding is made for: as a rule, a size.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Aim {
+    /// This level alone.
+    Fixed(usize),
+    /// The best level that has a solution. A solution's score is its level.
+    Ladder(Ladder),
+    /// The best cost in the encoding of this level.
+    Cost(Sense, usize),
+}
+
+/// The levels from `bound` to `worst`. There are none if `bound` is worse than `worst`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ladder {
+    pub sense: Sense,
+    /// No solution is better.
+    pub bound: usize,
+    /// If there is a solution at all, there is one at least this good.
+    pub worst: usize,
+    /// Whether to improve on the best solution until that fails, rather than refute levels from
+    /// the bound until one has a solution. Then a refuted level must refute all better ones.
+    pub climbs: bool,
+}
+
+/// What an encoding is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It has a solution exactly if the level has one. On a ladder it may decode to a better one.
+    Exists,
+    /// Its solutions, after any projection, are the placements of the level, once each.
+    All,
+    /// As `All`, for the user: it is right without its hook, and places by [`Choice::piece`].
+    Export,
+}
+
+/// A placement that was found without the main search.
+pub(crate) struct Known {
+    pub groups: Groups,
+    /// Where it comes from, for the report.
+    pub note: String,
+}
+
+pub(crate) trait Rules: Debug + Send + Sync + 'static {
+    /// The question's name with every parameter that [`Query`] does not hold, such as
+    /// `dominate total`. Checkpoints store it, so it must never change.
+    fn subject(&self) -> String;
+
+    /// The vertices to which pieces are confined, if they are.
+    fn confines(&self, _graph: &Graph) -> Result<Option<Vec<usize>>, Error> {
+        Ok(None)
+    }
+
+    /// What to search. It runs first, so it is the place to refuse what is wrong or too large.
+    fn aim(&self, query: &Query) -> Result<Aim, Error>;
+
+    fn encode(&self, query: &Query, level: usize, purpose: Purpose) -> Result<Plan, Error>;
+
+    /// The encoding that the user gets.
+    fn export(&self, query: &Query) -> Result<Plan, Error> {
+        match self.aim(query)? {
+            Aim::Fixed(level) | Aim::Cost(_, level) => self.encode(query, level, Purpose::Export),
+            Aim::Ladder(_) => Err(Error::invalid("an encoding needs a size")),
+        }
+    }
+
+    /// A good placement, by a construction or a side search. It is dropped unless it passes
+    /// [`score`](Rules::score) and agrees with the givens.
+    fn construct(&self, _query: &Query, _job: &mut Job<'_>) -> Result<Option<Known>, Error> {
+        Ok(None)
+    }
+
+    /// The placement that these options stand for. Groups need not be sorted.
+    fn decode(&self, _query: &Query, _level: usize, choices: &[&Choice]) -> Groups {
+        gather(choices, 1)
+    }
+
+    /// The definition: the value of a placement, or `None` if it breaks the rules or has the wrong
+    /// size. The groups are sorted and disjoint, and agree with the givens.
+    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64>;
+
+    fn picture(&self, graph: &Graph, groups: &[Vec<usize>]) -> Result<Picture, GraphError> {
+        Picture::pieces(graph, &groups[0])
+    }
+}
+
+/// The pieces among some choices, in at least so many groups.
+pub(crate) fn gather(choices: &[&Choice], least: usize) -> Groups {
+    let mut groups = vec![Vec::new(); least];
+    for (vertex, group) in choices.iter().filter_map(|choice| choice.vertex().zip(choice.group())) {
+        groups.resize(groups.len().max(group + 1), Vec::new());
+        groups[group].push(vertex);
+    }
+    groups
+}
