@@ -38,9 +38,7 @@ pub fn read_dimacs(source: impl Read) -> Result<Graph, ReadError> {
 /// Reads the number of vertices, and the edges: distinct pairs `u < v` from 0, in ascending order.
 ///
 /// The header must count either the `e` lines or the distinct edges. A loop is an error.
-fn read_edges(
-    mut source: impl Read,
-) -> Result<(usize, Vec<(u32, u32)>), ReadError> {
+fn read_edges(mut source: impl Read) -> Result<(usize, Vec<(u32, u32)>), ReadError> {
     let mut lines = Lines::new(&mut source);
     let mut header: Option<Header> = None;
     let mut edges = Vec::new();

@@ -24,9 +24,10 @@ impl Graph {
 
     /// Whether no two vertices of an ascending list are adjacent.
     pub(crate) fn is_independent(&self, set: &[usize]) -> bool {
-        let few = self.board().filter(|board| board.piece().slides()).map_or(FEW, |board| {
-            FEW.max(2 * board.rows().max(board.columns()))
-        });
+        let few = self
+            .board()
+            .filter(|board| board.piece().slides())
+            .map_or(FEW, |board| FEW.max(2 * board.rows().max(board.columns())));
         if set.len() <= few {
             (0..set.len()).all(|i| set[..i].iter().all(|&u| !self.is_adjacent(u, set[i])))
         } else {

@@ -67,6 +67,8 @@ impl Board {
         let (vertically, horizontally) = self.wraps();
         let ups = if shifts && vertically { self.rows() } else { 1 };
         let rights = if shifts && horizontally { self.columns() } else { 1 };
-        (0..ups).flat_map(move |up| (0..rights).map(move |right| Motion { board: self, turn, up, right }))
+        (0..ups).flat_map(move |up| {
+            (0..rights).map(move |right| Motion { board: self, turn, up, right })
+        })
     }
 }

@@ -156,8 +156,16 @@ fn symmetries_generate_the_whole_group() {
         ("5", Torus, 8, 200),
     ] {
         let board = size.parse::<Board>().unwrap().with_topology(topology);
-        assert_eq!(order(board, board.stabiliser(&vec![0; board.squares()], false)), point, "{board:?}");
-        assert_eq!(order(board, board.stabiliser(&vec![0; board.squares()], true)), whole, "{board:?}");
+        assert_eq!(
+            order(board, board.stabiliser(&vec![0; board.squares()], false)),
+            point,
+            "{board:?}"
+        );
+        assert_eq!(
+            order(board, board.stabiliser(&vec![0; board.squares()], true)),
+            whole,
+            "{board:?}"
+        );
     }
 }
 

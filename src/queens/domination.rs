@@ -14,9 +14,9 @@ use super::question::{
     Aim, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules, check_size,
 };
 use crate::Error;
-use crate::solver::Sense;
 use crate::graph::Graph;
 use crate::solver::Job;
+use crate::solver::Sense;
 
 /// Sets of pieces that attack or occupy every square. Without a size, the smallest.
 ///
@@ -43,7 +43,10 @@ pub struct DominationKind {
 impl Domination {
     /// Asks for the dominating sets of a board or a graph.
     pub fn new(graph: impl Into<Graph>) -> Domination {
-        Question::of(graph.into(), DominationKind { independent: false, total: false, diagonal: None })
+        Question::of(
+            graph.into(),
+            DominationKind { independent: false, total: false, diagonal: None },
+        )
     }
 
     /// No piece may attack another.

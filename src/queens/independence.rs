@@ -10,10 +10,10 @@ use super::question::{
     Aim, Choice, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules,
 };
 use crate::Error;
-use crate::solver::Sense;
 use crate::graph::{Board, Graph, Piece};
 use crate::problem::Names;
 use crate::solver::Job;
+use crate::solver::Sense;
 
 /// The most partitions that are used together, to keep the board's symmetry.
 const MOST_PARTITIONS: usize = 16;

@@ -12,9 +12,9 @@ use super::question::{
     Aim, Choice, Hook, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules,
     check_size,
 };
-use crate::solver::Sense;
 use crate::graph::Graph;
 use crate::solver::Job;
+use crate::solver::Sense;
 use crate::{Error, Node};
 
 const OUT: u32 = 0;
@@ -65,7 +65,8 @@ impl Rules for IrredundanceKind {
             return Ok(Aim::Fixed(size));
         }
         // Around a private vertex there is only one piece.
-        let bound = query.allowed().count().min(graph.vertex_count() - degrees().min().unwrap_or(0));
+        let bound =
+            query.allowed().count().min(graph.vertex_count() - degrees().min().unwrap_or(0));
         let worst = query.given.len();
         Ok(Aim::Ladder(Ladder { sense: Sense::Most, bound, worst, climbs: true }))
     }
@@ -146,7 +147,10 @@ impl Room {
             let mut placed = 0;
             for vertex in node.chosen().filter_map(|option| self.pieces[option]) {
                 placed += 1;
-                dominated.iter_mut().zip(&self.reach[usize::from(vertex)]).for_each(|(d, r)| *d |= r);
+                dominated
+                    .iter_mut()
+                    .zip(&self.reach[usize::from(vertex)])
+                    .for_each(|(d, r)| *d |= r);
             }
             let dominated: usize = dominated.iter().map(|word| word.count_ones() as usize).sum();
             placed + self.vertices - dominated < self.size

@@ -132,5 +132,8 @@ pub fn classes(placements: &[Groups], group: &[Vec<usize>]) -> BTreeSet<Vec<u32>
         masks.sort_unstable();
         masks
     };
-    placements.iter().filter_map(|groups| group.iter().map(|map| image(groups, map)).min()).collect()
+    placements
+        .iter()
+        .filter_map(|groups| group.iter().map(|map| image(groups, map)).min())
+        .collect()
 }

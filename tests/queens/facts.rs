@@ -70,7 +70,8 @@ fn diagonal_domination_is_about_arithmetic_progressions() {
     for n in 2..=14 {
         let is_free = |set: u32| (1..8).all(|step| set & set >> step & set >> (2 * step) == 0);
         // The odd numbers up to n, halved.
-        let most = (0..1 << usize::div_ceil(n, 2)).filter(|&set| is_free(set)).map(u32::count_ones).max();
+        let most =
+            (0..1 << usize::div_ceil(n, 2)).filter(|&set| is_free(set)).map(u32::count_ones).max();
         let expected = most.map(|most| n as i64 - i64::from(most));
         assert_eq!(Domination::new(board(n)).diagonal(0).optimum().unwrap(), expected);
     }

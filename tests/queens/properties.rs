@@ -69,7 +69,8 @@ fn compare_optimum<K: Kind>(
     expected: Vec<Groups>,
     group: &[Vec<usize>],
 ) {
-    let (optimum, report) = (optimum.map(|value| value as i64), question.solve(Goal::First).unwrap());
+    let (optimum, report) =
+        (optimum.map(|value| value as i64), question.solve(Goal::First).unwrap());
     assert_eq!((report.value(), report.bound()), (optimum, optimum), "{question:?}");
     compare(question, expected, group);
 }
@@ -151,7 +152,8 @@ fn colouring_agrees_with_its_definition() {
     let mut random = Random(5);
     for graph in graphs(9) {
         let (all, group) = (Attacks::new(&graph).colourings(), symmetries(&graph, &[]));
-        let within = |colours| all.iter().filter(|groups| groups.len() <= colours).cloned().collect();
+        let within =
+            |colours| all.iter().filter(|groups| groups.len() <= colours).cloned().collect();
         let fewest = all.iter().map(Vec::len).min().unwrap();
         let question = Colouring::new(graph);
         compare_optimum(&question, Some(fewest), within(fewest), &group);

@@ -50,7 +50,9 @@ fn estimates_are_for_the_optimum_or_the_size() {
 #[test]
 fn constructions_are_named() {
     let notes = |report: quadrille::Report<_>| report.notes().join("; ");
-    assert!(notes(Independence::new(board(50)).solve(Goal::First).unwrap()).contains("construction"));
+    assert!(
+        notes(Independence::new(board(50)).solve(Goal::First).unwrap()).contains("construction")
+    );
     assert!(notes(Colouring::new(board(10)).solve(Goal::First).unwrap()).contains("modulo 11"));
     assert_eq!(notes(Independence::new(board(6)).solve(Goal::Count).unwrap()), "");
 }

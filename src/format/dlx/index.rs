@@ -55,13 +55,16 @@ impl Index {
         homes.extend(names.map(|name| self.home(name)));
         // The next slot is likely to be needed too.
         let ends = |home: usize| [home * self.stride, (home + 2).min(self.count) * self.stride - 1];
-        black_box(homes.iter().flat_map(|&home| ends(home)).fold(0, |sum, at| sum ^ self.slots[at]));
+        black_box(
+            homes.iter().flat_map(|&home| ends(home)).fold(0, |sum, at| sum ^ self.slots[at]),
+        );
         self.homes = homes;
     }
 
     /// The number of an item, unless its name is long or unknown.
     pub fn get(&self, name: &str) -> Option<u32> {
-        let (&[a, b, c, d, length], _) = self.slot(self.probe(self.home(name), name)).split_first_chunk()?;
+        let (&[a, b, c, d, length], _) =
+            self.slot(self.probe(self.home(name), name)).split_first_chunk()?;
         (length > 0).then(|| u32::from_le_bytes([a, b, c, d]))
     }
 

@@ -43,7 +43,8 @@ fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
                 draft.warn(line, "read as a comment; if it is an option, put its cost last");
             }
         } else if item_line.is_some() {
-            read_option(&mut draft, &mut index, line, text).map_err(|cause| ReadError::at(line, cause))?;
+            read_option(&mut draft, &mut index, line, text)
+                .map_err(|cause| ReadError::at(line, cause))?;
         } else {
             read_items(&mut draft, line, text).map_err(|cause| ReadError::at(line, cause))?;
             (item_line, index) = (Some(line), Index::new(draft.names()));
@@ -109,7 +110,12 @@ fn read_bounds(word: &str, bounds: &str) -> Result<Item, String> {
     Ok(Item { lo: lower.min(limits::OPTIONS + 1) as u32, hi, primary: true })
 }
 
-fn read_option(draft: &mut Draft, index: &mut Option<Index>, line: usize, text: &str) -> Result<(), String> {
+fn read_option(
+    draft: &mut Draft,
+    index: &mut Option<Index>,
+    line: usize,
+    text: &str,
+) -> Result<(), String> {
     let mut total = 0i128;
     let mut words = words(text);
     if let Some(index) = index {

@@ -30,7 +30,8 @@ pub(super) fn encode(query: &Query, colours: usize) -> Result<Option<Plan>, Erro
     let mut classes = Vec::new();
     if colours * size == vertices {
         // Every shard and every resumed run needs the same list, so this is no stage of the job.
-        let settings = Settings::new().threads(1).node_limit(MOST_NODES).solution_limit(MOST_CLASSES);
+        let settings =
+            Settings::new().threads(1).node_limit(MOST_NODES).solution_limit(MOST_CLASSES);
         let plain = Query::new(graph.clone(), Some(size));
         let sets = independence::encode(&plain, size, Purpose::All, |c| c.len() == colours)?;
         let report = sets.problem.solver().with(settings).visit(|set| {

@@ -17,7 +17,8 @@ pub(super) fn best(query: &Query, job: &mut Job<'_>) -> Result<Known, Error> {
     let any_size = Query::new(graph.clone(), None);
     let enough = query.size.unwrap_or(0).max(graph.large_clique().len());
     let patterned = graph.board().map(pattern);
-    let mut best = patterned.filter(|known| ColouringKind.score(&any_size, &known.groups).is_some());
+    let mut best =
+        patterned.filter(|known| ColouringKind.score(&any_size, &known.groups).is_some());
     if let Some(known) = best.take_if(|known| known.groups.len() <= enough) {
         return Ok(known);
     }
@@ -79,7 +80,8 @@ fn mirrored(graph: &Graph, job: &mut Job<'_>) -> Result<Option<Groups>, Error> {
         let mirror = |i: usize, mirrored: bool| if mirrored { n - 1 - i } else { i };
         mirror(square / n, copy & 1 != 0) * n + mirror(square % n, copy & 2 != 0)
     };
-    let orbit = |square: usize| (0..copies).map(|copy| image(square, copy)).fold(square, usize::min);
+    let orbit =
+        |square: usize| (0..copies).map(|copy| image(square, copy)).fold(square, usize::min);
     let (colours, lines) = (n / copies, Cliques::new(graph, graph.cliques()));
     let has = |line: usize, colour: usize| Label::new("has", line * colours + colour);
     let query = Query::new(graph.clone(), None);
@@ -87,7 +89,11 @@ fn mirrored(graph: &Graph, job: &mut Job<'_>) -> Result<Option<Groups>, Error> {
     draft.primary((0..n * n).filter(|&v| orbit(v) == v).map(|v| Label::new("orbit", v)));
     for (line, squares) in lines.members.iter().enumerate() {
         let items = (0..colours).map(|colour| has(line, colour));
-        if squares.len() == n { draft.primary(items) } else { draft.secondary(items) };
+        if squares.len() == n {
+            draft.primary(items)
+        } else {
+            draft.secondary(items)
+        };
     }
     for (square, colour) in (0..n * n).flat_map(|v| (0..colours).map(move |colour| (v, colour))) {
         // A colour can be swapped for an image. So its square in the first column is in the lower
@@ -101,10 +107,12 @@ fn mirrored(graph: &Graph, job: &mut Job<'_>) -> Result<Option<Groups>, Error> {
         }
     }
     let plan = Plan::new(draft)?;
-    let report = job.attempt(MIRRORED_NODES, |job| plan.problem.solver().solve_in(job, Goal::First))?;
+    let report =
+        job.attempt(MIRRORED_NODES, |job| plan.problem.solver().solve_in(job, Goal::First))?;
     Ok(report.solution().map(|solution| {
         let classes = gather(&solution.payloads().collect::<Vec<_>>(), 0);
-        let copy = |copy| classes.iter().map(move |class| class.iter().map(|&v| image(v, copy)).collect());
+        let copy =
+            |copy| classes.iter().map(move |class| class.iter().map(|&v| image(v, copy)).collect());
         (0..copies).flat_map(copy).collect()
     }))
 }

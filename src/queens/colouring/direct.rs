@@ -7,8 +7,8 @@
 //! *spare* colours must first appear in order: along the other vertices, a chain of secondary items
 //! says by its colours whether a spare colour has been seen yet.
 
-use std::collections::BinaryHeap;
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use crate::graph::{Board, Graph};
 use crate::queens::cliques::Cliques;
@@ -27,7 +27,8 @@ pub(super) fn encode(query: &Query, colours: usize, purpose: Purpose) -> Result<
     let chained = fixed.len()..colours.saturating_sub(1).max(fixed.len());
     // A whole chain is needed only to count. A short one saves most of the search, and cannot
     // force a colouring that is nearly finished to be undone.
-    let links = if purpose == Purpose::Exists { rest.len().min(2 * chained.len()) } else { rest.len() };
+    let links =
+        if purpose == Purpose::Exists { rest.len().min(2 * chained.len()) } else { rest.len() };
 
     let (cells, steps) = (vertices as u64 * colours as u64, links as u64 * chained.len() as u64);
     let entries = cliques.entries() * colours as u64 + cells + 9 * steps;
@@ -136,7 +137,10 @@ fn least_of_class(board: Board, colours: usize, pieces: Vec<Option<(usize, usize
 }
 
 /// Colours, numbered from 1 in order of appearance. `names` is scratch space, by colour.
-fn renamed(colours: impl Iterator<Item = usize>, names: &mut [usize]) -> impl Iterator<Item = usize> {
+fn renamed(
+    colours: impl Iterator<Item = usize>,
+    names: &mut [usize],
+) -> impl Iterator<Item = usize> {
     names.fill(0);
     let mut used = 0;
     colours.map(move |colour| {

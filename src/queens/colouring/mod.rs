@@ -9,9 +9,9 @@ use super::question::{
     gather,
 };
 use crate::Error;
-use crate::solver::Sense;
 use crate::graph::{Graph, GraphError, Picture};
 use crate::solver::Job;
+use crate::solver::Sense;
 
 /// Colourings in which no two squares of one colour attack each other. The size is the most
 /// colours that may be used; without one, the fewest possible.
@@ -55,7 +55,9 @@ impl Rules for ColouringKind {
     fn aim(&self, query: &Query) -> Result<Aim, Error> {
         let (graph, vertices) = (&query.graph, query.graph.vertex_count());
         if !query.is_free() {
-            return Err(Error::invalid("a colouring has every vertex: none can be given or forbidden"));
+            return Err(Error::invalid(
+                "a colouring has every vertex: none can be given or forbidden",
+            ));
         }
         // The constructions visit every edge from both ends.
         check_size(0, 0, 2 * graph.edge_count())?;

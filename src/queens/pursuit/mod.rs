@@ -20,7 +20,9 @@ pub enum PursuitError {
     #[error("the pursuit game needs a board of at least two squares")]
     BoardTooSmall,
     /// The board has too many squares to analyse.
-    #[error("the {board} board is too large for the pursuit game: the limit is {PURSUIT_SQUARES} squares")]
+    #[error(
+        "the {board} board is too large for the pursuit game: the limit is {PURSUIT_SQUARES} squares"
+    )]
     #[non_exhaustive]
     BoardTooLarge {
         /// The board.

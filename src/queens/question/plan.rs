@@ -53,7 +53,11 @@ impl Plan {
 
     /// A solver with the branching order, the projection and the hook. It has the symmetry if the
     /// query is up to symmetry, and with `prune` also if the group is cheap to build.
-    pub fn solver(&self, query: &Query, prune: bool) -> Result<Solver<'_, Label, Choice, u32>, Error> {
+    pub fn solver(
+        &self,
+        query: &Query,
+        prune: bool,
+    ) -> Result<Solver<'_, Label, Choice, u32>, Error> {
         let mut solver = self.problem.solver();
         solver = solver.branch_first(self.first.clone()).branch_last(self.last.clone());
         if let Some(items) = &self.projection {

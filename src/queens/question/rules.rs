@@ -4,9 +4,9 @@ use std::fmt::Debug;
 
 use super::{Choice, Plan, Query};
 use crate::Error;
-use crate::solver::Sense;
 use crate::graph::{Graph, GraphError, Picture};
 use crate::solver::Job;
+use crate::solver::Sense;
 
 /// Vertices by group: one group for a set, two for armies, one for each colour.
 pub(crate) type Groups = Vec<Vec<usize>>;

@@ -56,7 +56,9 @@ impl Search {
         let (mut report, sense) = match aim {
             Aim::Fixed(level) => (self.fixed(job, level, &mut task)?, None),
             Aim::Ladder(ladder) => (self.optimum(job, ladder, &mut task)?, Some(ladder.sense)),
-            Aim::Cost(sense, level) => (self.stage(job, level, Some(sense), &mut task)?, Some(sense)),
+            Aim::Cost(sense, level) => {
+                (self.stage(job, level, Some(sense), &mut task)?, Some(sense))
+            }
         };
         if !report.costs.is_empty() {
             report.costs = report.solutions.iter().map(Placement::value).collect();
@@ -140,8 +142,14 @@ impl Search {
     /// The placement, if the groups are one by the definition.
     fn check(&self, mut groups: Groups) -> Option<Placement> {
         groups.iter_mut().for_each(|group| group.sort_unstable());
-        let value = self.query.admits(&groups).then(|| self.rules.score(&self.query, &groups))??;
-        Some(Placement { groups, value, graph: self.query.graph.clone(), rules: self.rules.clone() })
+        let value =
+            self.query.admits(&groups).then(|| self.rules.score(&self.query, &groups))??;
+        Some(Placement {
+            groups,
+            value,
+            graph: self.query.graph.clone(),
+            rules: self.rules.clone(),
+        })
     }
 
     pub fn estimate(&self, settings: &Settings) -> Result<Estimate, Error> {
