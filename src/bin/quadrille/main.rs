@@ -1,3 +1,42 @@
-//! The `quadrille` command.
+//! The `quadrille` command: arguments, printing and a progress bar over the library.
 
-fn main() {}
+mod answer;
+mod arguments;
+mod boards;
+mod console;
+mod cover;
+mod emit;
+mod estimate;
+mod failure;
+mod flags;
+mod graph;
+mod input;
+mod json;
+mod merge;
+mod pursuit;
+mod search;
+mod values;
+mod watch;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+use failure::{Ending, Failure};
+
+fn main() {
+    let Arguments { command, threads } = Arguments::parse();
+    match run(command, threads).and_then(|ending| console::flush().map(|()| ending)) {
+        Ok(ending) => ending.exit(),
+        Err(failure) => failure.exit(),
+    }
+}
+
+fn run(command: Command, threads: Option<usize>) -> Result<Ending, Failure> {
+    match command {
+        Command::Cover(cover) => cover::run(&cover, threads),
+        Command::Question(question) => boards::run(&question, threads),
+        Command::Pursuit { board, moves, output } => pursuit::run(moves.on(board), &output),
+        Command::Graph { place, output, run } => graph::run(&place, &output, &run, threads),
+        Command::Merge { files, output } => merge::run(&files, &output),
+    }
+}

@@ -1,0 +1,164 @@
+//! Printing a report, for a person or as JSON.
+
+use std::fs;
+use std::path::Path;
+
+use quadrille::graph::Picture;
+use quadrille::{Goal, Report, Stop};
+
+use crate::console::{self, print, tell};
+use crate::failure::{Ending, Failure};
+use crate::flags::Output;
+use crate::json::{self, Object};
+use crate::values::{Shard, several};
+
+/// How the solutions of one problem are shown.
+pub trait Scene: Sync {
+    type Solution;
+
+    /// Appends whole lines for a person.
+    fn text(&self, out: &mut String, solution: &Self::Solution);
+
+    fn json(&self, out: &mut String, solution: &Self::Solution);
+
+    /// A value in words, such as `5 queens`.
+    fn words(&self, value: i64) -> String;
+
+    /// The value of one solution, if that is known.
+    fn value(&self, solution: &Self::Solution) -> Option<i64>;
+
+    fn picture(&self, _: &Self::Solution) -> Option<Picture> {
+        None
+    }
+}
+
+/// A report, and what was asked.
+pub struct Answer<'a, S: Scene> {
+    pub scene: &'a S,
+    pub report: &'a Report<S::Solution>,
+    /// `None` if the solutions were listed.
+    pub goal: Option<Goal>,
+    /// The solution that stands for the answer.
+    pub solution: Option<&'a S::Solution>,
+    /// Whether an optimum was asked.
+    pub optimises: bool,
+    pub shard: Option<Shard>,
+}
+
+impl<S: Scene> Answer<'_, S> {
+    pub fn print(&self, output: &Output) -> Result<(), Failure> {
+        if output.json {
+            self.object().print()?;
+        } else {
+            self.print_text()?;
+        }
+        let picture = || {
+            let picture = self.scene.picture(self.solution?)?;
+            Some(picture.with_title(self.verdict().unwrap_or_default().trim_end_matches('.')))
+        };
+        output.svg.iter().try_for_each(|path| draw(path, picture()))
+    }
+
+    fn object(&self) -> Object {
+        let mut solution = String::new();
+        match self.solution {
+            Some(found) => self.scene.json(&mut solution, found),
+            None => solution.push_str("null"),
+        }
+        let mut object = Object::of(self.report)
+            .maybe("optimal", self.optimises.then(|| self.is_proved() && self.shard.is_none()))
+            .maybe("shard", self.shard.map(|shard| shard.to_string()))
+            .raw("solution", &solution);
+        if let Some(Goal::Best(_) | Goal::Sample(_)) = self.goal {
+            let (mut all, solutions) = (String::new(), self.report.solutions());
+            json::array(&mut all, solutions, |out, solution| self.scene.json(out, solution));
+            let values: Option<Vec<_>> = solutions.iter().map(|s| self.scene.value(s)).collect();
+            object = object.raw("solutions", &all).maybe("values", values);
+        }
+        object
+    }
+
+    fn print_text(&self) -> Result<(), Failure> {
+        let notes = self.report.notes().iter().map(|note| format!("note: {note}"));
+        if matches!(self.goal, Some(Goal::Count) | None) {
+            // Standard output holds the number or the list, and nothing else.
+            let count = self.report.count().filter(|_| self.report.is_complete());
+            count.iter().filter(|_| self.goal.is_some()).try_for_each(print)?;
+            console::flush()?;
+            let has_optimum =
+                self.optimises && self.report.value().or(self.report.bound()).is_some();
+            self.verdict().into_iter().filter(|_| has_optimum).chain(notes).for_each(tell);
+            match (count, self.shard) {
+                (Some(n), Some(shard)) => {
+                    tell(format!("{} in shard {shard}.", several(n, "solution")))
+                }
+                (Some(n), None) if self.goal.is_none() => tell(several(n, "solution") + "."),
+                _ => {}
+            }
+            return Ok(());
+        }
+        let (mut text, is_ranked) = (String::new(), matches!(self.goal, Some(Goal::Best(_))));
+        for solution in self.report.solutions() {
+            text.clear();
+            if let Some(value) = self.scene.value(solution).filter(|_| is_ranked) {
+                text += &(self.scene.words(value) + "\n");
+            }
+            self.scene.text(&mut text, solution);
+            if self.goal != Some(Goal::First) {
+                text.push('\n');
+            }
+            console::write(text.as_bytes())?;
+        }
+        self.verdict().iter().try_for_each(print)?;
+        console::flush()?;
+        notes.for_each(tell);
+        Ok(())
+    }
+
+    fn is_proved(&self) -> bool {
+        self.report.value().is_some() && self.report.value() == self.report.bound()
+    }
+
+    /// A sentence that says what was found, and what was proved.
+    fn verdict(&self) -> Option<String> {
+        let (report, words) = (self.report, |value| self.scene.words(value));
+        let part = self.shard.map_or(String::new(), |shard| format!(" in shard {shard}"));
+        let bound = report.bound().map(|bound| format!("; none{part} beats {}", words(bound)));
+        let bound = bound.unwrap_or_default();
+        Some(match report.value().map(words) {
+            None if self.solution.is_some() || self.goal == Some(Goal::Sample(0)) => return None,
+            None if report.is_complete() => format!("No solution{part}."),
+            None => format!("No solution was found before the search stopped{bound}."),
+            Some(value) if !self.optimises => format!("{value}."),
+            Some(value) if !self.is_proved() => {
+                format!("{value}: found, but not proved optimal{bound}.")
+            }
+            Some(value) if self.shard.is_some() => format!("{value}: the best{part} alone."),
+            Some(value) => format!("{value}: proved optimal."),
+        })
+    }
+}
+
+/// Says on standard error why a search was stopped, if it was, and how far it came.
+pub fn conclude<S>(report: &Report<S>, checkpoint: Option<&Path>) -> Result<Ending, Failure> {
+    let Some(stop) = report.stop() else { return Ok(Ending::Finished) };
+    console::flush()?;
+    let found = report.count().map(|count| several(count, "solution") + " and ");
+    let (found, nodes) = (found.unwrap_or_default(), several(report.nodes(), "node"));
+    tell(format_args!("stopped: {stop}, with {found}{nodes} so far"));
+    if let Some(path) = checkpoint {
+        tell(format_args!("saved in {}: the same command resumes", path.display()));
+    }
+    Ok(if stop == Stop::Solutions { Ending::Finished } else { Ending::Stopped })
+}
+
+/// Writes an SVG file. The results go out first, so that a bad path cannot lose them.
+pub fn draw(path: &Path, picture: Option<Picture>) -> Result<(), Failure> {
+    console::flush()?;
+    let Some(picture) = picture else {
+        console::warn(format_args!("{}: not written: there is nothing to draw", path.display()));
+        return Ok(());
+    };
+    fs::write(path, picture.svg())
+        .map_err(|error| Failure::System(format!("{}: cannot write it: {error}", path.display())))
+}

@@ -1,0 +1,148 @@
+//! The subcommands, and the flags that are their own.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use quadrille::graph::Board;
+
+use crate::flags::{Flags, Moves, Output, Place, Run};
+use crate::values;
+
+const EPILOGUE: &str = "\
+Examples:
+  quadrille dominate 8 --count        the least dominating sets of queens: 4860
+  quadrille independent 8 --all       every solution of the eight queens puzzle
+  quadrille cover rota.dlx --min      the cheapest solution of a problem in a file
+  quadrille armies 8 --svg peace.svg  the largest peaceable armies, with a picture
+
+Results go to standard output, and warnings and progress to standard error.
+Exit status: 0 finished, 2 bad input or usage, 3 stopped early, 1 anything else.";
+
+/// Exact cover with colours, multiplicities and costs, and the problems of the queen's graph
+#[derive(Parser)]
+#[command(name = "quadrille", version, after_help = EPILOGUE)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Use at most N threads [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = values::threads)]
+    #[arg(help_heading = "How to search")]
+    pub threads: Option<usize>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Solve an exact-cover problem in Knuth's DLX text, or a 0/1 matrix
+    Cover(Cover),
+    #[command(flatten)]
+    Question(Question),
+    /// Solve the pursuit game: who wins, and in how many plies
+    Pursuit {
+        /// The board: 8, or 8x12 for 8 rows and 12 columns
+        board: Board,
+        #[command(flatten)]
+        moves: Moves,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Show a graph's properties, and a Hamiltonian cycle
+    Graph {
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        run: Run,
+    },
+    /// Give the whole answer from the checkpoints of finished shards
+    Merge {
+        /// The checkpoint of every shard, in any order
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        output: Output,
+    },
+}
+
+#[derive(Args)]
+#[command(mut_arg("svg", |svg| svg.hide(true)))]
+pub struct Cover {
+    /// The problem; - is standard input
+    pub file: PathBuf,
+    /// The file's format [default: matrix for .csv and .tsv, otherwise dlx]
+    #[arg(long)]
+    pub format: Option<Format>,
+    /// Ask about the cheapest solutions
+    #[arg(long, conflicts_with_all = ["max", "emit"])]
+    pub min: bool,
+    /// Ask about the dearest solutions
+    #[arg(long, conflicts_with = "emit")]
+    pub max: bool,
+    /// Force these options in: numbers from 0, as in 3,17
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::option)]
+    pub given: Vec<usize>,
+    /// Keep these options out
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::option)]
+    pub forbid: Vec<usize>,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Dlx,
+    Matrix,
+}
+
+#[derive(Subcommand)]
+pub enum Question {
+    /// Place the most pieces of which none attacks another (N-queens)
+    Independent(Asked),
+    /// Place the fewest pieces that attack or occupy every square
+    Dominate {
+        /// No piece may attack another
+        #[arg(long)]
+        independent: bool,
+        /// Occupied squares must be attacked too
+        #[arg(long)]
+        total: bool,
+        /// Place pieces only where row - column = D [default: 0]
+        #[arg(long, value_name = "D", num_args = 0..=1, require_equals = true)]
+        #[arg(default_missing_value = "0")]
+        diagonal: Option<isize>,
+        #[command(flatten)]
+        asked: Asked,
+    },
+    /// Colour the squares with the fewest colours, so that none attacks its own colour
+    #[command(visible_alias = "color")]
+    #[command(mut_arg("size", |size| size.help("Use at most K colours, in place of the fewest")))]
+    #[command(mut_arg("given", |given| given.hide(true)))]
+    #[command(mut_arg("forbid", |forbid| forbid.hide(true)))]
+    Colour(Asked),
+    /// Place the most pieces that each have a square which no other attacks or occupies
+    Irredundant(Asked),
+}
+
+/// What every question about a board or a graph takes.
+#[derive(Args)]
+pub struct Asked {
+    #[command(flatten)]
+    pub place: Place,
+    /// Place exactly K pieces, in place of the proved optimum
+    #[arg(long, value_name = "K")]
+    pub size: Option<usize>,
+    /// Put pieces on these squares, as in a1,d4 (with --graph: the file's vertex numbers)
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub given: Vec<String>,
+    /// Keep these squares empty
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub forbid: Vec<String>,
+    /// Take one solution from each class under the board's symmetries
+    #[arg(long, conflicts_with = "emit")]
+    pub up_to_symmetry: bool,
+    /// With --emit cnf: add clauses that rule out symmetric copies of solutions
+    #[arg(long)]
+    pub break_symmetry: bool,
+    #[command(flatten)]
+    pub flags: Flags,
+}

@@ -1,0 +1,146 @@
+//! The questions about a board or a graph.
+
+use std::ops::ControlFlow;
+
+use quadrille::graph::{Graph, Picture};
+use quadrille::queens::{self, Kind, Placement};
+use quadrille::{Error, Estimate, Goal, Report, Settings};
+
+use crate::answer::Scene;
+use crate::arguments::{Asked, Question};
+use crate::failure::{Ending, Failure};
+use crate::flags::Emit;
+use crate::search::{self, Search};
+use crate::{console, emit, input, json, values};
+
+pub fn run(question: &Question, threads: Option<usize>) -> Result<Ending, Failure> {
+    match question {
+        Question::Independent(asked) => {
+            ask("independent", asked, threads, queens::Independence::new)
+        }
+        Question::Colour(asked) => ask("colour", asked, threads, queens::Colouring::new),
+        Question::Irredundant(asked) => {
+            ask("irredundant", asked, threads, queens::Irredundance::new)
+        }
+        Question::Dominate { independent, total, diagonal, asked } => {
+            ask("dominate", asked, threads, |graph| {
+                let question = queens::Domination::new(graph);
+                let question = if *independent { question.independent() } else { question };
+                let question = if *total { question.total() } else { question };
+                diagonal.iter().copied().fold(question, queens::Domination::diagonal)
+            })
+        }
+    }
+}
+
+fn ask<K: Kind>(
+    name: &'static str,
+    asked: &Asked,
+    threads: Option<usize>,
+    make: impl FnOnce(Graph) -> queens::Question<K>,
+) -> Result<Ending, Failure> {
+    check(name, asked)?;
+    let graph = input::graph(&asked.place)?;
+    let (given, forbidden) = (vertices(&graph, &asked.given)?, vertices(&graph, &asked.forbid)?);
+    let question = asked.size.into_iter().fold(make(graph), queens::Question::size);
+    let question = question.given(given).forbid(forbidden);
+    let question = if asked.up_to_symmetry { question.up_to_symmetry() } else { question };
+    if let Some(format) = asked.flags.task.emit {
+        return export(&question.encode()?, format, asked.break_symmetry);
+    }
+    let optimises = asked.size.is_none() || matches!(name, "unattacked" | "boundary");
+    search::run(&Named { name, question }, optimises, &asked.flags, threads)
+}
+
+/// Refuses the combinations of flags that depend on their values or on the subcommand.
+fn check(name: &str, asked: &Asked) -> Result<(), Failure> {
+    let emit = asked.flags.task.emit;
+    // Armies can swap colours on any graph.
+    let is_rigid = asked.place.graph.is_some() && name != "armies";
+    Err(Failure::input(if asked.break_symmetry && emit != Some(Emit::Cnf) {
+        "--break-symmetry goes with --emit cnf"
+    } else if emit.is_some() && asked.size.is_none() {
+        "--emit needs --size"
+    } else if is_rigid && (asked.up_to_symmetry || asked.break_symmetry) {
+        "the symmetries of a board are known, but not those of a --graph"
+    } else {
+        return Ok(());
+    }))
+}
+
+/// Reads the names of squares, or the numbers that a DIMACS file gives to vertices.
+fn vertices(graph: &Graph, names: &[String]) -> Result<Vec<usize>, Failure> {
+    let last = graph.vertex_count();
+    let vertex = |name: &String| match (graph.board(), name.trim().parse::<usize>()) {
+        (Some(board), _) => Ok(board.parse_square(name)?),
+        (None, Ok(number)) if (1..=last).contains(&number) => Ok(number - 1),
+        (None, _) => Err(Failure::Input(format!("{name:?} is not a vertex: give 1 to {last}"))),
+    };
+    names.iter().map(vertex).collect()
+}
+
+fn export(encoding: &queens::Encoding, format: Emit, breaks: bool) -> Result<Ending, Failure> {
+    let symmetry = breaks.then(|| encoding.symmetry()).transpose()?;
+    if symmetry.as_ref().is_some_and(|symmetry| symmetry.order() == 1) {
+        console::warn("this encoding has no symmetry to break");
+    }
+    if encoding.projection().is_some() {
+        console::warn(
+            "the format cannot hold the projection, so several solutions may stand for one answer",
+        );
+    }
+    match format {
+        Emit::Dlx => emit::dlx(encoding.problem()),
+        Emit::Cnf => emit::cnf(encoding.problem(), |cnf| {
+            symmetry.iter().try_fold(cnf, |cnf, symmetry| cnf.break_symmetry(symmetry))
+        }),
+    }
+}
+
+/// A question, and its subcommand.
+struct Named<K> {
+    name: &'static str,
+    question: queens::Question<K>,
+}
+
+impl<K: Kind> Scene for Named<K> {
+    type Solution = Placement;
+
+    fn text(&self, out: &mut String, placement: &Placement) {
+        out.push_str(&format!("{placement}\n"));
+    }
+
+    fn json(&self, out: &mut String, placement: &Placement) {
+        json::groups(out, self.question.graph().board(), placement.groups());
+    }
+
+    fn words(&self, value: i64) -> String {
+        values::words(self.name, self.question.graph().board(), value)
+    }
+
+    fn value(&self, placement: &Placement) -> Option<i64> {
+        Some(placement.value())
+    }
+
+    fn picture(&self, placement: &Placement) -> Option<Picture> {
+        Some(placement.picture())
+    }
+}
+
+impl<K: Kind> Search for Named<K> {
+    fn solve(&self, settings: Settings, goal: Goal) -> Result<Report<Placement>, Error> {
+        self.question.clone().with(settings).solve(goal)
+    }
+
+    fn visit(
+        &self,
+        settings: Settings,
+        visitor: impl FnMut(&Placement) -> ControlFlow<()> + Send,
+    ) -> Result<Report<Placement>, Error> {
+        self.question.clone().with(settings).visit(visitor)
+    }
+
+    fn estimate(&self, settings: Settings) -> Result<Estimate, Error> {
+        self.question.clone().with(settings).estimate()
+    }
+}

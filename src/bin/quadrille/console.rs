@@ -1,0 +1,100 @@
+//! Standard output, standard error, and the progress bar that must keep out of their way.
+//!
+//! The bar is taken down before anything is written that may reach the terminal, and comes back
+//! after a second of quiet. Nothing here panics if a stream is closed or full.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::failure::Failure;
+
+const QUIET: Duration = Duration::from_secs(1);
+const STEPS: u64 = 1000;
+
+static RESULTS: LazyLock<Mutex<BufWriter<Stdout>>> =
+    LazyLock::new(|| Mutex::new(BufWriter::with_capacity(1 << 16, Stdout)));
+/// It is there while a search runs with a terminal on standard error.
+static BAR: Mutex<Option<Bar>> = Mutex::new(None);
+
+struct Bar {
+    shown: Option<ProgressBar>,
+    quiet_since: Instant,
+    /// Whether results go to a file, and so cannot collide with the bar.
+    is_apart: bool,
+}
+
+impl Bar {
+    fn hide(&mut self) {
+        self.shown.take().inspect(|bar| bar.finish_and_clear());
+        self.quiet_since = Instant::now();
+    }
+}
+
+/// Standard output, behind the bar.
+struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        lock(&BAR).iter_mut().filter(|bar| !bar.is_apart).for_each(Bar::hide);
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Adds to the results, which are buffered.
+pub fn write(bytes: &[u8]) -> Result<(), Failure> {
+    lock(&RESULTS).write_all(bytes).map_err(|error| Failure::output(error.kind(), error))
+}
+
+/// Adds a line to the results.
+pub fn print(line: impl Display) -> Result<(), Failure> {
+    write(format!("{line}\n").as_bytes())
+}
+
+pub fn flush() -> Result<(), Failure> {
+    lock(&RESULTS).flush().map_err(|error| Failure::output(error.kind(), error))
+}
+
+/// Writes a line to standard error.
+pub fn tell(line: impl Display) {
+    lock(&BAR).iter_mut().for_each(Bar::hide);
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn warn(doubt: impl Display) {
+    tell(format_args!("warning: {doubt}"));
+}
+
+pub fn begin_bar() {
+    let is_apart = fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.is_file());
+    *lock(&BAR) = Some(Bar { shown: None, quiet_since: Instant::now(), is_apart });
+}
+
+/// Draws the bar, if this is the time for one.
+pub fn draw_bar(fraction: f64, message: String) {
+    let mut bar = lock(&BAR);
+    let Some(bar) = bar.as_mut().filter(|bar| bar.quiet_since.elapsed() >= QUIET) else { return };
+    let shown = bar.shown.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("[{bar:16}] {wide_msg}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+        ProgressBar::with_draw_target(Some(STEPS), ProgressDrawTarget::stderr()).with_style(style)
+    });
+    shown.set_message(message);
+    shown.set_position((fraction * STEPS as f64) as u64);
+}
+
+pub fn end_bar() {
+    lock(&BAR).take().iter_mut().for_each(Bar::hide);
+}

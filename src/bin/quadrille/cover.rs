@@ -1,0 +1,106 @@
+//! `cover`: a problem from a file.
+
+use std::ops::ControlFlow;
+
+use quadrille::{Error, Estimate, Goal, Report, Settings, Solution, Solver};
+
+use crate::answer::Scene;
+use crate::arguments::Cover;
+use crate::failure::{Ending, Failure};
+use crate::flags::Emit;
+use crate::input::{self, TextProblem};
+use crate::search::{self, Search};
+use crate::{emit, json, values};
+
+pub const NO_PICTURE: &str = "--svg draws boards and graphs, and a problem from a file has neither";
+pub const NO_OPTIONS: &str = "(no options)\n";
+
+pub fn run(cover: &Cover, threads: Option<usize>) -> Result<Ending, Failure> {
+    let Cover { flags, given, forbid, .. } = cover;
+    if flags.output.svg.is_some() {
+        return Err(Failure::input(NO_PICTURE));
+    } else if flags.task.emit == Some(Emit::Dlx) && given.len() + forbid.len() > 0 {
+        return Err(Failure::input("DLX text cannot hold --given or --forbid; --emit cnf can"));
+    }
+    let problem = &input::problem(&cover.file, cover.format)?;
+    let (given, forbid) = (given.iter().copied(), forbid.iter().copied());
+    match flags.task.emit {
+        Some(Emit::Dlx) => emit::dlx(problem),
+        Some(Emit::Cnf) => emit::cnf(problem, |cnf| cnf.given(given)?.forbid(forbid)),
+        None => {
+            let solver = problem.solver().given(given).forbid(forbid);
+            let solver = if cover.min { solver.minimise() } else { solver };
+            let solver = if cover.max { solver.maximise() } else { solver };
+            let optimises = cover.min || cover.max || flags.task.best.is_some();
+            search::run(&File { problem, solver }, optimises, flags, threads)
+        }
+    }
+}
+
+struct File<'p> {
+    problem: &'p TextProblem,
+    solver: Solver<'p, String, (), String>,
+}
+
+impl<'p> Scene for File<'p> {
+    type Solution = Solution<'p, String, (), String>;
+
+    /// A line for each option: its number, its items and its cost.
+    fn text(&self, out: &mut String, solution: &Self::Solution) {
+        if solution.options().is_empty() {
+            out.push_str(NO_OPTIONS);
+        }
+        for option in solution.options() {
+            json::number(out, option);
+            out.push(':');
+            for (item, colour) in self.problem.option(*option).into_iter().flatten() {
+                name(out, ' ', item);
+                colour.iter().for_each(|colour| name(out, ':', colour));
+            }
+            if let Some(cost) = self.problem.cost(*option).filter(|&cost| cost != 0) {
+                out.push_str(&format!(" |{cost}"));
+            }
+            out.push('\n');
+        }
+    }
+
+    fn json(&self, out: &mut String, solution: &Self::Solution) {
+        json::array(out, solution.options(), json::number);
+    }
+
+    fn words(&self, value: i64) -> String {
+        values::words("cover", None, value)
+    }
+
+    fn value(&self, solution: &Self::Solution) -> Option<i64> {
+        solution.cost().try_into().ok()
+    }
+}
+
+/// Appends a name, in quotes if it would pass for two or would disturb a terminal.
+fn name(out: &mut String, before: char, name: &str) {
+    out.push(before);
+    if name.contains(|letter: char| letter == ' ' || letter.is_control()) {
+        out.push_str(&format!("{name:?}"));
+    } else {
+        out.push_str(name);
+    }
+}
+
+impl Search for File<'_> {
+    fn solve(&self, settings: Settings, goal: Goal) -> Result<Report<Self::Solution>, Error> {
+        self.solver.clone().with(settings).solve(goal)
+    }
+
+    fn visit(
+        &self,
+        settings: Settings,
+        visitor: impl FnMut(&Self::Solution) -> ControlFlow<()> + Send,
+    ) -> Result<Report<Self::Solution>, Error> {
+        self.solver.clone().with(settings).visit(visitor)
+    }
+
+    fn estimate(&self, settings: Settings) -> Result<Estimate, Error> {
+        self.solver.clone().with(settings).estimate()
+    }
+}

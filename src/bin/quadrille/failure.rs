@@ -1,0 +1,81 @@
+//! The ways in which the command ends, and the exit status of each.
+
+use std::fmt::Display;
+use std::{io, process};
+
+use quadrille::Error;
+use quadrille::graph::GraphError;
+
+use crate::console;
+
+/// How a command that gave its answer ends.
+#[derive(Clone, Copy)]
+pub enum Ending {
+    /// All that was asked for was done.
+    Finished,
+    /// A time limit or a signal came first.
+    Stopped,
+}
+
+impl Ending {
+    pub fn exit(self) -> ! {
+        process::exit(match self {
+            Ending::Finished => 0,
+            Ending::Stopped => 3,
+        })
+    }
+}
+
+/// Why a command gave no answer.
+pub enum Failure {
+    /// The input or the usage is bad.
+    Input(String),
+    /// The system let the command down.
+    System(String),
+    /// Whoever read the results wants no more.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn input(cause: impl Display) -> Failure {
+        Failure::Input(cause.to_string())
+    }
+
+    /// A failure to write to standard output.
+    pub fn output(kind: io::ErrorKind, cause: impl Display) -> Failure {
+        match kind {
+            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            _ => Failure::System(format!("cannot write to standard output: {cause}")),
+        }
+    }
+
+    pub fn exit(self) -> ! {
+        console::end_bar();
+        let (status, message) = match self {
+            Failure::Input(message) => (2, message),
+            Failure::System(message) => (1, message),
+            Failure::ClosedPipe => process::exit(0),
+        };
+        // Solutions that were listed before the failure are still good.
+        let _ = console::flush();
+        console::tell(format_args!("error: {message}"));
+        process::exit(status)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        match &error {
+            Error::Checkpoint(cause) if cause.is_write_failure() => {
+                Failure::System(error.to_string())
+            }
+            _ => Failure::input(error),
+        }
+    }
+}
+
+impl From<GraphError> for Failure {
+    fn from(error: GraphError) -> Failure {
+        Failure::input(error)
+    }
+}

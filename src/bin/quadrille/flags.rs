@@ -1,0 +1,138 @@
+//! The flags that several subcommands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use quadrille::graph::{Board, Piece, Topology};
+use quadrille::{Engine, Goal};
+
+use crate::values::{self, ENGINES, PIECES, Shard, one_of};
+
+/// All but the problem itself.
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    pub task: Task,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub run: Run,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "What to do (default: show one solution)")]
+pub struct Task {
+    /// Print the number of solutions, digits alone
+    #[arg(long, conflicts_with_all = ["all", "limit"])]
+    pub count: bool,
+    /// List every solution, as it is found
+    #[arg(long)]
+    pub all: bool,
+    /// List solutions, and stop after N
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u64>,
+    /// Draw N solutions, uniformly and independently
+    #[arg(long, value_name = "N", conflicts_with_all = ["count", "all", "limit", "best"])]
+    pub sample: Option<usize>,
+    /// Show the K best solutions, the best first
+    #[arg(long, value_name = "K", conflicts_with_all = ["count", "all", "limit"])]
+    pub best: Option<usize>,
+    /// Predict the nodes, solutions and time of the whole search
+    #[arg(long, conflicts_with_all = ["limit", "sample", "best", "svg", "checkpoint"])]
+    pub estimate: bool,
+    /// Write the encoded problem instead of solving it
+    #[arg(long, value_name = "FORMAT", conflicts_with_all = [
+        "count", "all", "limit", "sample", "best", "estimate", "Output", "Run"
+    ])]
+    pub emit: Option<Emit>,
+}
+
+impl Task {
+    /// The goal, or `None` if solutions are to be listed.
+    pub fn goal(&self) -> Option<Goal> {
+        let plain = if self.count { Goal::Count } else { Goal::First };
+        let goal = self.sample.map(Goal::Sample).or(self.best.map(Goal::Best)).unwrap_or(plain);
+        (!self.all && self.limit.is_none()).then_some(goal)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Emit {
+    Dlx,
+    Cnf,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// Print one JSON object on one line, after a line for each solution listed
+    #[arg(long)]
+    pub json: bool,
+    /// Also draw the (first) solution on its board or graph
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "How to search")]
+pub struct Run {
+    /// Force an engine [default: auto]
+    #[arg(long, value_parser = one_of(&ENGINES))]
+    pub engine: Option<Engine>,
+    /// Cap the cache of a count, as in 512M [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    pub memory: Option<usize>,
+    /// Seed samples, estimates and restarts [default: 0]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Stop after so long, with exit status 3
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub time_limit: Option<Duration>,
+    /// Save the search to FILE, and resume from it if it exists
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// The time between saves [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, requires = "checkpoint")]
+    pub checkpoint_every: Option<Duration>,
+    /// Search part I of N, from 1; `merge` adds up the parts' checkpoints
+    #[arg(long, value_name = "I/N", value_parser = values::shard)]
+    pub shard: Option<Shard>,
+}
+
+/// A board, or a graph in its place.
+#[derive(Args)]
+pub struct Place {
+    /// The board: 8, or 8x12 for 8 rows and 12 columns
+    #[arg(required_unless_present = "graph")]
+    pub board: Option<Board>,
+    #[command(flatten)]
+    pub moves: Moves,
+    /// Use the graph in a DIMACS file in place of a board; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "Moves"])]
+    pub graph: Option<PathBuf>,
+}
+
+/// How pieces move.
+#[derive(Args)]
+pub struct Moves {
+    /// The piece [default: queen]
+    #[arg(long, value_parser = one_of(&PIECES))]
+    piece: Option<Piece>,
+    /// Join the left edge to the right, and the top to the bottom
+    #[arg(long, conflicts_with = "cylinder")]
+    torus: bool,
+    /// Join the left edge to the right
+    #[arg(long)]
+    cylinder: bool,
+}
+
+impl Moves {
+    pub fn on(&self, board: Board) -> Board {
+        board.with_piece(self.piece.unwrap_or_default()).with_topology(match self {
+            Moves { torus: true, .. } => Topology::Torus,
+            Moves { cylinder: true, .. } => Topology::Cylinder,
+            _ => Topology::Flat,
+        })
+    }
+}

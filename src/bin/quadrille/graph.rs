@@ -1,0 +1,55 @@
+//! `graph`: a graph's properties, and a Hamiltonian cycle.
+
+use quadrille::graph::Picture;
+use quadrille::queens::hamiltonian_cycle;
+
+use crate::answer::{conclude, draw};
+use crate::console::{self, print};
+use crate::failure::{Ending, Failure};
+use crate::flags::{Output, Place, Run};
+use crate::input;
+use crate::json::{self, Object};
+use crate::watch::watched;
+
+pub fn run(
+    place: &Place,
+    output: &Output,
+    run: &Run,
+    threads: Option<usize>,
+) -> Result<Ending, Failure> {
+    if run.shard.is_some() {
+        return Err(Failure::input("the search for a Hamiltonian cycle takes no --shard"));
+    }
+    let graph = &input::graph(place)?;
+    let report = watched(run, threads, None, |settings| hamiltonian_cycle(graph, &settings))??;
+    let picture = || report.solution().map(|cycle| Picture::cycle(graph, cycle)).transpose();
+    if output.json {
+        let mut cycle = String::new();
+        report.solution().inspect(|stops| json::vertices(&mut cycle, graph.board(), stops));
+        let or_null = |json: String| if cycle.is_empty() { "null".into() } else { json };
+        Object::of(&report)
+            .with("vertices", graph.vertex_count())
+            .with("edges", graph.edge_count())
+            .with("complete", graph.is_complete())
+            .with("biconnected", graph.is_biconnected())
+            .raw("hamiltonian_cycle", &or_null(cycle.clone()))
+            .raw("solution", &or_null(format!("[{cycle}]")))
+            .print()?;
+    } else {
+        let answer = |holds| if holds { "yes" } else { "no" };
+        let is_known = report.is_complete() || report.solution().is_some();
+        let has_cycle = if is_known { answer(report.solution().is_some()) } else { "unknown" };
+        print(format_args!("vertices     {}", graph.vertex_count()))?;
+        print(format_args!("edges        {}", graph.edge_count()))?;
+        print(format_args!("complete     {}", answer(graph.is_complete())))?;
+        print(format_args!("biconnected  {}", answer(graph.is_biconnected())))?;
+        print(format_args!("Hamiltonian  {has_cycle}"))?;
+        picture()?.iter().try_for_each(print)?;
+        console::flush()?;
+        report.notes().iter().for_each(|note| console::tell(format_args!("note: {note}")));
+    }
+    if let Some(path) = &output.svg {
+        draw(path, picture()?.map(|picture| picture.with_title("A Hamiltonian cycle")))?;
+    }
+    conclude(&report, run.checkpoint.as_deref())
+}

@@ -1,0 +1,96 @@
+//! `merge`: the answer from the checkpoints of shards, printed as their command would print it.
+
+use std::path::PathBuf;
+
+use quadrille::Goal;
+use quadrille::graph::{Board, Picture, Topology};
+
+use crate::answer::{Answer, Scene};
+use crate::cover::{NO_OPTIONS, NO_PICTURE};
+use crate::failure::{Ending, Failure};
+use crate::flags::Output;
+use crate::json;
+use crate::values::{PIECES, look_up, words};
+
+pub fn run(files: &[PathBuf], output: &Output) -> Result<Ending, Failure> {
+    let merged = quadrille::merge(files)?;
+    let (scene, report) = (&Subject::read(merged.subject()), merged.report());
+    if output.svg.is_some() && scene.board.is_none() {
+        let no_graph = "--svg needs the graph, and a checkpoint does not hold it";
+        return Err(Failure::input(if scene.name == "cover" { NO_PICTURE } else { no_graph }));
+    }
+    let goal = Some(match report.solutions().len() {
+        _ if report.count().is_some() => Goal::Count,
+        0 | 1 => Goal::First,
+        kept => Goal::Best(kept),
+    });
+    let (solution, optimises) = (report.solution(), report.bound().is_some());
+    Answer { scene, report, goal, solution, optimises, shard: None }.print(output)?;
+    Ok(Ending::Finished)
+}
+
+/// What the shards were about.
+struct Subject<'a> {
+    /// The subcommand.
+    name: &'a str,
+    board: Option<Board>,
+}
+
+impl Subject<'_> {
+    /// Reads `cover`, `colour on a graph` or `dominate total on 8x8 queen flat`.
+    fn read(subject: &str) -> Subject<'_> {
+        let words: Vec<&str> = subject.split(' ').collect();
+        let board = || {
+            let [.., "on", size, piece, topology] = words[..] else { return None };
+            let mut topologies = [Topology::Flat, Topology::Cylinder, Topology::Torus].into_iter();
+            let topology = topologies.find(|known| known.to_string() == topology)?;
+            let board = size.parse::<Board>().ok()?.with_topology(topology);
+            Some(board.with_piece(look_up(&PIECES, piece)?))
+        };
+        Subject { name: words[0], board: board() }
+    }
+}
+
+impl Scene for Subject<'_> {
+    type Solution = Vec<Vec<usize>>;
+
+    fn text(&self, out: &mut String, groups: &Self::Solution) {
+        if let Some(picture) = self.picture(groups) {
+            return out.push_str(&format!("{picture}\n"));
+        }
+        let (noun, first) = if self.name == "cover" { ("options", 0) } else { ("vertices", 1) };
+        for group in groups {
+            if group.is_empty() && self.name == "cover" {
+                return out.push_str(NO_OPTIONS);
+            }
+            let numbers = group.iter().map(|number| format!(" {}", number.saturating_add(first)));
+            out.push_str(&format!("{noun}:{}\n", numbers.collect::<String>()));
+        }
+    }
+
+    fn json(&self, out: &mut String, groups: &Self::Solution) {
+        match self.name {
+            "cover" => json::array(out, &groups.concat(), json::number),
+            _ => json::groups(out, self.board, groups),
+        }
+    }
+
+    fn words(&self, value: i64) -> String {
+        words(self.name, self.board, value)
+    }
+
+    fn value(&self, _: &Self::Solution) -> Option<i64> {
+        None
+    }
+
+    fn picture(&self, groups: &Self::Solution) -> Option<Picture> {
+        let board = self.board?;
+        let picture = match (self.name, &groups[..]) {
+            ("colour", _) => Picture::colouring(board, groups),
+            ("graph", [cycle]) => Picture::cycle(board, cycle),
+            (_, [white, black]) => Picture::armies(board, white, black),
+            _ => Picture::pieces(board, &groups.concat()),
+        };
+        picture.ok()
+    }
+}

@@ -1,0 +1,67 @@
+//! What the shared flags do to any problem.
+
+use std::ops::ControlFlow;
+
+use quadrille::{Error, Estimate, Goal, Report, Settings};
+
+use crate::answer::{Answer, Scene, conclude};
+use crate::failure::{Ending, Failure};
+use crate::flags::Flags;
+use crate::watch::watched;
+use crate::{console, estimate};
+
+/// The calls that a solver and a question about a board have in common.
+pub trait Search: Scene<Solution: Clone + Send> {
+    fn solve(&self, settings: Settings, goal: Goal) -> Result<Report<Self::Solution>, Error>;
+
+    fn visit(
+        &self,
+        settings: Settings,
+        visitor: impl FnMut(&Self::Solution) -> ControlFlow<()> + Send,
+    ) -> Result<Report<Self::Solution>, Error>;
+
+    fn estimate(&self, settings: Settings) -> Result<Estimate, Error>;
+}
+
+pub fn run(
+    search: &impl Search,
+    optimises: bool,
+    Flags { task, output, run }: &Flags,
+    threads: Option<usize>,
+) -> Result<Ending, Failure> {
+    if task.estimate {
+        let estimate = watched(run, threads, None, |settings| search.estimate(settings))?;
+        return estimate::print(estimate, output.json);
+    }
+    let (goal, mut first, mut text) = (task.goal(), None, String::new());
+    let report = watched(run, threads, task.limit, |settings| match goal {
+        Some(goal) => search.solve(settings, goal),
+        None => search.visit(settings, |solution| {
+            first.get_or_insert_with(|| Clone::clone(solution));
+            text.clear();
+            if output.json {
+                text.push_str("{\"solution\":");
+                search.json(&mut text, solution);
+                text.push('}');
+            } else {
+                search.text(&mut text, solution);
+            }
+            text.push('\n');
+            list(&text, run.checkpoint.is_some());
+            ControlFlow::Continue(())
+        }),
+    })??;
+    let solution = first.as_ref().or(report.solution());
+    Answer { scene: search, report: &report, goal, solution, optimises, shard: run.shard }
+        .print(output)?;
+    conclude(&report, run.checkpoint.as_deref())
+}
+
+/// Writes one solution of a list. A checkpoint must never count as listed one that was not, so it
+/// is flushed at once, and a failure ends the process before the search can save again.
+fn list(solution: &str, is_saved: bool) {
+    let written = console::write(solution.as_bytes());
+    if let Err(failure) = written.and_then(|()| if is_saved { console::flush() } else { Ok(()) }) {
+        failure.exit();
+    }
+}
