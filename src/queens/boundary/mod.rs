@@ -1,1 +1,165 @@
-//! The boundaries of sets of squares.
+//! The least and greatest boundaries of a set of so many vertices.
+
+mod edge;
+mod inner;
+mod outer;
+mod unattacked;
+
+pub use unattacked::{Unattacked, UnattackedKind};
+
+use super::armies::{self, Second};
+use super::question::{Aim, Choice, Groups, Kind, Ladder, Plan, Purpose, Query, Question, Rules};
+use crate::Error;
+use crate::engine::Sense;
+use crate::graph::Graph;
+
+/// The least or the greatest boundary that a set of so many pieces can have.
+///
+/// It is the least unless you call [`maximise`](Boundary::maximise). The value is the size of the
+/// boundary, and counts and lists range over the sets that attain it.
+///
+/// ```
+/// use quadrille::graph::Board;
+/// use quadrille::queens::Boundary;
+///
+/// let board = Board::square(8)?;
+/// assert_eq!(Boundary::edge(board, 8).optimum()?, Some(112));
+/// assert_eq!(Boundary::outer(board, 4).maximise().optimum()?, Some(58));
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+#[doc(alias = "isoperimetric")]
+pub type Boundary = Question<BoundaryKind>;
+
+/// The [`Kind`] of [`Boundary`].
+#[derive(Clone, Debug)]
+pub struct BoundaryKind {
+    measure: Measure,
+    sense: Sense,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Measure {
+    Edge,
+    Outer,
+    Inner,
+}
+
+impl Kind for BoundaryKind {}
+
+impl Boundary {
+    /// Measures a set of `size` vertices by the edges that leave it.
+    pub fn edge(graph: impl Into<Graph>, size: usize) -> Boundary {
+        Boundary::measuring(Measure::Edge, graph.into(), size)
+    }
+
+    /// Measures a set of `size` vertices by the vertices outside it that have a neighbour inside.
+    pub fn outer(graph: impl Into<Graph>, size: usize) -> Boundary {
+        Boundary::measuring(Measure::Outer, graph.into(), size)
+    }
+
+    /// Measures a set of `size` vertices by its members that have a neighbour outside.
+    pub fn inner(graph: impl Into<Graph>, size: usize) -> Boundary {
+        Boundary::measuring(Measure::Inner, graph.into(), size)
+    }
+
+    /// Asks for the least boundary, which is the default.
+    #[doc(alias = "minimize")]
+    #[must_use]
+    pub fn minimise(self) -> Boundary {
+        self.amend(|kind| kind.sense = Sense::Least)
+    }
+
+    /// Asks for the greatest boundary.
+    #[doc(alias = "maximize")]
+    #[must_use]
+    pub fn maximise(self) -> Boundary {
+        self.amend(|kind| kind.sense = Sense::Most)
+    }
+
+    fn measuring(measure: Measure, graph: Graph, size: usize) -> Boundary {
+        Question::of(graph, BoundaryKind { measure, sense: Sense::Least }).size(size)
+    }
+}
+
+impl Rules for BoundaryKind {
+    fn subject(&self) -> String {
+        let measure = match self.measure {
+            Measure::Edge => "edge",
+            Measure::Outer => "outer",
+            Measure::Inner => "inner",
+        };
+        format!("boundary {measure} {}", if self.sense == Sense::Least { "min" } else { "max" })
+    }
+
+    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+        Ok(match (self.measure, self.sense) {
+            (Measure::Outer, sense @ Sense::Least) => {
+                let worst = outside(query);
+                let bound = worst - unattacked::most_spared(query);
+                Aim::Ladder(Ladder { sense, bound, worst, climbs: true })
+            }
+            (_, sense) => Aim::Cost(sense, size(query)),
+        })
+    }
+
+    fn encode(&self, query: &Query, level: usize, purpose: Purpose) -> Result<Plan, Error> {
+        match (self.measure, self.sense) {
+            (Measure::Edge, sense) => edge::encode(query, sense),
+            (Measure::Inner, _) => inner::encode(query),
+            // The vertices that are neither in the set nor on its boundary make a second army.
+            (Measure::Outer, Sense::Least) if purpose != Purpose::Export => {
+                let spared = outside(query).saturating_sub(level);
+                armies::encode(query, [size(query), spared], Second::Spared, purpose)
+            }
+            (Measure::Outer, _) => outer::encode(query, purpose),
+        }
+    }
+
+    fn export(&self, query: &Query) -> Result<Plan, Error> {
+        self.encode(query, size(query), Purpose::Export)
+    }
+
+    fn decode(&self, query: &Query, _: usize, choices: &[&Choice]) -> Groups {
+        armies::first_army(query, size(query), choices)
+    }
+
+    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
+        let set = the_set(query, groups)?;
+        let leaving = |&v: &usize| query.graph.neighbours(v).filter(|u| is_outside(set, u)).count();
+        let boundary = match self.measure {
+            Measure::Edge => set.iter().map(leaving).sum(),
+            Measure::Outer => outside(query) - unattacked::spared(&query.graph, set),
+            Measure::Inner => set.iter().filter(|v| leaving(v) > 0).count(),
+        };
+        Some(boundary as i64)
+    }
+}
+
+/// The size of the set, which the constructors always give. All sizes too large for the graph are
+/// taken as one.
+fn size(query: &Query) -> usize {
+    query.size.unwrap_or(0).min(query.graph.vertex_count() + 1)
+}
+
+/// The number of vertices outside the set.
+fn outside(query: &Query) -> usize {
+    query.graph.vertex_count().saturating_sub(size(query))
+}
+
+/// The one group of a placement, if it has the right size.
+fn the_set<'g>(query: &Query, groups: &'g [Vec<usize>]) -> Option<&'g [usize]> {
+    matches!(groups, [set] if set.len() == size(query)).then(|| &groups[0][..])
+}
+
+fn is_outside(set: &[usize], vertex: &usize) -> bool {
+    set.binary_search(vertex).is_err()
+}
+
+/// The sum of the `count` largest numbers, or `None` if there are fewer. It reorders them.
+fn sum_of_largest(numbers: &mut [i64], count: usize) -> Option<i64> {
+    let start = numbers.len().checked_sub(count)?;
+    if count > 0 {
+        numbers.select_nth_unstable(start);
+    }
+    Some(numbers[start..].iter().sum())
+}

@@ -1,0 +1,90 @@
+//! Unattacked squares, as unequal armies: the pieces are one army, the squares they spare the other.
+
+use super::{outer, outside, size, the_set};
+use crate::Error;
+use crate::engine::Sense;
+use crate::graph::Graph;
+use crate::queens::armies::{self, Second};
+use crate::queens::question::{
+    Aim, Choice, Groups, Kind, Ladder, Plan, Purpose, Query, Question, Rules,
+};
+
+/// On a larger graph the degrees are not looked at.
+const SURVEYED_VERTICES: usize = 4096;
+
+/// The most empty squares that so many pieces can leave unattacked.
+///
+/// The value is that number of squares, and a placement holds the pieces alone.
+///
+/// ```
+/// use quadrille::graph::Board;
+/// use quadrille::queens::Unattacked;
+///
+/// let turton = Unattacked::new(Board::square(8)?, 8);
+/// assert_eq!(turton.optimum()?, Some(11));
+/// assert_eq!(turton.up_to_symmetry().count()?, 7);
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+#[doc(alias = "Turton")]
+pub type Unattacked = Question<UnattackedKind>;
+
+/// The [`Kind`] of [`Unattacked`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct UnattackedKind;
+
+impl Kind for UnattackedKind {}
+
+impl Unattacked {
+    /// Asks where `size` pieces should stand on a board or a graph.
+    pub fn new(graph: impl Into<Graph>, size: usize) -> Unattacked {
+        Question::of(graph.into(), UnattackedKind).size(size)
+    }
+}
+
+impl Rules for UnattackedKind {
+    fn subject(&self) -> String {
+        "unattacked".into()
+    }
+
+    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+        let bound = most_spared(query);
+        Ok(Aim::Ladder(Ladder { sense: Sense::Most, bound, worst: 0, climbs: true }))
+    }
+
+    // At the optimum the second army is all that the pieces spare, so each set comes up once.
+    fn encode(&self, query: &Query, spared: usize, purpose: Purpose) -> Result<Plan, Error> {
+        armies::encode(query, [size(query), spared], Second::Spared, purpose)
+    }
+
+    fn export(&self, query: &Query) -> Result<Plan, Error> {
+        outer::with_skips(query, 1)
+    }
+
+    fn decode(&self, query: &Query, _: usize, choices: &[&Choice]) -> Groups {
+        armies::first_army(query, size(query), choices)
+    }
+
+    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
+        Some(spared(&query.graph, the_set(query, groups)?) as i64)
+    }
+}
+
+/// The number of vertices that are neither in a set nor next to it.
+pub(super) fn spared(graph: &Graph, set: &[usize]) -> usize {
+    let mut reached = vec![false; graph.vertex_count()];
+    for vertex in set.iter().flat_map(|&v| graph.neighbours(v).chain([v])) {
+        reached[vertex] = true;
+    }
+    reached.iter().filter(|&&reached| !reached).count()
+}
+
+/// No set of the query's size spares more vertices.
+pub(super) fn most_spared(query: &Query) -> usize {
+    let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+    if size(query) == 0 || vertices > SURVEYED_VERTICES {
+        return outside(query);
+    }
+    let least_degree = (0..vertices).map(|vertex| graph.degree(vertex)).min().unwrap_or(0);
+    outside(query).min(vertices - least_degree - 1)
+}
