@@ -70,8 +70,10 @@ fn unattacked_squares_are_those_of_enumeration() {
 #[test]
 fn exported_problems_hold_each_set_once() {
     let board = Board::new(3, 4).unwrap();
-    let questions = [Boundary::edge(board, 3), Boundary::outer(board, 3), Boundary::inner(board, 3)];
-    let encodings = questions.iter().map(Boundary::encode).chain([Unattacked::new(board, 3).encode()]);
+    let questions =
+        [Boundary::edge(board, 3), Boundary::outer(board, 3), Boundary::inner(board, 3)];
+    let encodings =
+        questions.iter().map(Boundary::encode).chain([Unattacked::new(board, 3).encode()]);
     for encoding in encodings.map(Result::unwrap) {
         let (mut sets, mut offsets) = (Vec::new(), Vec::new());
         for solution in encoding.problem().solver().solutions().unwrap() {
@@ -94,7 +96,8 @@ fn eight_queens_on_a_chessboard() {
     let turton = Unattacked::new(board, 8).solve(Goal::Count).unwrap();
     assert_eq!((turton.value(), turton.count().unwrap().to_string()), (Some(11), "48".into()));
     assert_eq!(Unattacked::new(board, 8).up_to_symmetry().count().unwrap(), 7u64);
-    let boundaries = [Boundary::edge(board, 8), Boundary::outer(board, 8), Boundary::inner(board, 8)];
+    let boundaries =
+        [Boundary::edge(board, 8), Boundary::outer(board, 8), Boundary::inner(board, 8)];
     for (boundary, (least, most)) in boundaries.into_iter().zip([(112, 184), (45, 56), (8, 8)]) {
         assert_eq!(boundary.optimum().unwrap(), Some(least));
         assert_eq!(boundary.maximise().optimum().unwrap(), Some(most));

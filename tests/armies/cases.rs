@@ -54,7 +54,8 @@ pub fn cases(dice: &mut Dice) -> Vec<Case> {
     let mut graphs = Vec::new();
     for piece in [Piece::Queen, Piece::King, Piece::Rook, Piece::Bishop, Piece::Knight] {
         for topology in [Topology::Flat, Topology::Cylinder, Topology::Torus] {
-            for (rows, columns) in [(1, 1), (1, 4), (2, 2), (3, 2), (3, 3), (2, 6), (4, 3), (4, 4)] {
+            for (rows, columns) in [(1, 1), (1, 4), (2, 2), (3, 2), (3, 3), (2, 6), (4, 3), (4, 4)]
+            {
                 let board = Board::new(rows, columns).unwrap();
                 graphs.push(Graph::from(board.with_piece(piece).with_topology(topology)));
             }
@@ -62,7 +63,8 @@ pub fn cases(dice: &mut Dice) -> Vec<Case> {
     }
     for _ in 0..40 {
         let vertices = 1 + dice.below(10);
-        let edges = (0..dice.below(3 * vertices)).map(|_| (dice.below(vertices), dice.below(vertices)));
+        let edges =
+            (0..dice.below(3 * vertices)).map(|_| (dice.below(vertices), dice.below(vertices)));
         graphs.push(Graph::from_edges(vertices, edges).unwrap());
     }
     let mut cases = Vec::new();

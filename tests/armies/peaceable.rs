@@ -13,7 +13,8 @@ fn placements(case: &Case, white: usize, black: usize) -> Vec<Pair> {
 /// Checks the largest white army, against so many black pieces or else as many.
 fn check_optimum(case: &Case, black: Option<usize>) {
     let sizes = (0..=case.graph.vertex_count()).rev();
-    let mut all = sizes.map(|white| (white as i64, placements(case, white, black.unwrap_or(white))));
+    let mut all =
+        sizes.map(|white| (white as i64, placements(case, white, black.unwrap_or(white))));
     let (value, expected) = all.find(|(_, pairs)| !pairs.is_empty()).unzip();
     let armies = Armies::new(&case.graph);
     let armies = black.into_iter().fold(armies, Armies::black);

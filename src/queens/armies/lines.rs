@@ -27,8 +27,8 @@ pub(super) struct Line {
 impl Line {
     fn new(board: Board, squares: Vec<u32>) -> Line {
         let positions = || squares.iter().filter_map(|&square| board.position(square as usize));
-        let places = |family| {
-            let place = |(r, c)| [r, c, board.rows() - 1 - r + c, r + c][family];
+        let places = |family: usize| {
+            let place = |(r, c): (usize, usize)| [r, c, board.rows() - 1 - r + c, r + c][family];
             positions().fold(0u64, |set, position| set | 1 << place(position))
         };
         let is_straight = |&family: &usize| places(family).is_power_of_two();
@@ -50,7 +50,8 @@ impl Line {
 /// Rows and columns go from the centre outward, in turn at first, so that symmetries are broken
 /// early. The outer rows come last, because the bound can do without them, but not without a column.
 pub(super) fn in_order(query: &Query, board: Board) -> Vec<Line> {
-    let mut lines: Vec<_> = query.graph.cliques().into_iter().map(|c| Line::new(board, c)).collect();
+    let mut lines: Vec<_> =
+        query.graph.cliques().into_iter().map(|c| Line::new(board, c)).collect();
     let longest = board.rows().max(board.columns());
     lines.sort_by_key(|line| {
         if !line.is_straight() {

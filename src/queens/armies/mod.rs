@@ -14,9 +14,9 @@ use super::question::{
     Aim, Choice, Groups, Kind, Known, Ladder, Plan, Purpose, Query, Question, Rules, gather,
 };
 use crate::Error;
-use crate::engine::Sense;
 use crate::graph::{Graph, GraphError, Picture, Piece, Topology};
 use crate::solver::Job;
+use crate::solver::Sense;
 
 /// Peaceable armies: white and black pieces, none of which attacks the other colour.
 ///
@@ -100,7 +100,7 @@ impl Rules for ArmiesKind {
         Ok(plan)
     }
 
-    fn construct(&self, query: &Query, _: &mut Job) -> Result<Option<Known>, Error> {
+    fn construct(&self, query: &Query, _: &mut Job<'_>) -> Result<Option<Known>, Error> {
         let board = query.graph.board().filter(|board| board.piece() == Piece::Queen);
         Ok(board.filter(|board| board.topology() == Topology::Flat).map(|board| Known {
             groups: self.trim(query, ainley::armies(board)),

@@ -7,6 +7,7 @@ use super::cut::{Cut, SIDE};
 use super::lines;
 use crate::Error;
 use crate::graph::Board;
+use crate::queens::cliques::Cliques;
 use crate::queens::question::{Choice, Hook, Label, Plan, Query};
 
 /// What the second army stands for.
@@ -34,14 +35,9 @@ pub(super) fn encode(
             (lines.into_iter().map(|line| line.squares).collect(), straight)
         }
     };
-    let vertices = query.graph.vertex_count();
-    let crossings: usize = lines.iter().map(Vec::len).sum();
-    let (items, entries) = (lines.len() + vertices + 2, 2 * (crossings + 2 * vertices));
-    let mut draft = query.draft(items as u64, 2 * vertices as u64, entries as u64)?;
-    let mut through = vec![Vec::new(); vertices];
-    for (number, line) in lines.iter().enumerate() {
-        line.iter().for_each(|&vertex| through[vertex as usize].push(number));
-    }
+    let (vertices, lines) = (query.graph.vertex_count(), Cliques::new(&query.graph, lines));
+    let (items, options) = ((lines.len() + vertices + 2) as u64, 2 * vertices as u64);
+    let mut draft = query.draft(items, options, 2 * (lines.entries() + options))?;
 
     // An army is asked whether it holds a row or a column. Yes must be borne out by a piece.
     let label = |family, line: usize, army: usize| Label::new(family, 2 * line + army);
@@ -52,7 +48,9 @@ pub(super) fn encode(
         draft.secondary(each("held", army));
     }
     draft.secondary(Label::range("line", lines.len()));
-    let lone = |vertex: usize| through[vertex].is_empty().then_some(Label::new("lone", vertex));
+    let lone = |vertex: usize| {
+        lines.through(vertex).next().is_none().then_some(Label::new("lone", vertex))
+    };
     draft.secondary((0..vertices).filter_map(lone));
 
     let mut pieces = Vec::new();
@@ -62,16 +60,17 @@ pub(super) fn encode(
             _ => query.place(&mut draft, vertex, army),
         };
         let Some(option) = option else { continue };
-        let asked = || through[vertex].iter().filter(|line| straight.contains(line));
+        let asked = || lines.through(vertex).filter(|line| straight.contains(line));
         option
             .items([Label::new("army", army)].into_iter().chain(lone(vertex)))
-            .colours(through[vertex].iter().map(|&line| (Label::new("line", line), army as u32)))
-            .items(asked().map(|&line| label("shown", line, army)))
-            .colours(asked().map(|&line| (label("held", line, army), 1)));
+            .colours(lines.through(vertex).map(|line| (Label::new("line", line), army as u32)))
+            .items(asked().map(|line| label("shown", line, army)))
+            .colours(asked().map(|line| (label("held", line, army), 1)));
         pieces.push((army, vertex));
     }
     for (army, &line) in (0..2).flat_map(|army| straight.iter().map(move |line| (army, line))) {
-        let answer = |role| Choice::helper(role).over(lines[line].iter().copied()).tagged(army);
+        let answer =
+            |role| Choice::helper(role).over(lines.members[line].iter().copied()).tagged(army);
         let [asked, shown, held] = ["asked", "shown", "held"].map(|f| label(f, line, army));
         draft.option(answer("leaves"), [asked, shown]).colour(held, 0);
         draft.option(answer("holds"), [asked]).colour(Label::new("line", line), army as u32);
@@ -88,7 +87,10 @@ pub(super) fn encode(
 /// The bound, whose candidates are the pieces that are chosen or live. `pieces` gives the army and
 /// the square of the first options.
 fn hook(board: Board, sizes: [usize; 2], pieces: &[(usize, usize)]) -> Hook {
-    let pieces: Vec<_> = pieces.iter().map(|&(army, v)| (army, (v / board.columns(), v % board.columns()))).collect();
+    let pieces: Vec<_> = pieces
+        .iter()
+        .map(|&(army, v)| (army, (v / board.columns(), v % board.columns())))
+        .collect();
     let mut cut = Cut::new(board, sizes);
     Box::new(move |node| {
         let (mut rows, mut counts) = ([[0; 2]; SIDE], [0; 2]);

@@ -34,7 +34,8 @@ fn frontier(board: Board, lines: &[Line], armies: &[Option<usize>]) -> Vec<Optio
     let mut best = vec![None; board.squares() + 1];
     for completion in 0..1usize << open.len() {
         let chosen = |line| completion >> open.partition_point(|&other| other < line) & 1;
-        let [white, black] = sizes(board, lines, |line| armies[line].unwrap_or_else(|| chosen(line)));
+        let [white, black] =
+            sizes(board, lines, |line| armies[line].unwrap_or_else(|| chosen(line)));
         best[..=white].iter_mut().for_each(|best| *best = Some(black).max(*best));
     }
     best

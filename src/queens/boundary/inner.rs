@@ -24,7 +24,7 @@ pub(super) fn encode(query: &Query) -> Result<Plan, Error> {
     draft.secondary(Label::range("side", vertices));
 
     for vertex in 0..vertices {
-        let (own, near) = (Label::new("vertex", vertex), || graph.neighbours(vertex).chain([vertex]));
+        let (own, near) = (Label::new("vertex", vertex), || graph.closed_neighbours(vertex));
         if can_shelter[vertex]
             && let Some(sheltered) = query.place(&mut draft, vertex, 0)
         {

@@ -10,8 +10,8 @@ pub use unattacked::{Unattacked, UnattackedKind};
 use super::armies::{self, Second};
 use super::question::{Aim, Choice, Groups, Kind, Ladder, Plan, Purpose, Query, Question, Rules};
 use crate::Error;
-use crate::engine::Sense;
 use crate::graph::Graph;
+use crate::solver::Sense;
 
 /// The least or the greatest boundary that a set of so many pieces can have.
 ///
@@ -124,7 +124,7 @@ impl Rules for BoundaryKind {
     }
 
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
-        let set = the_set(query, groups)?;
+        let set = query.set_of(groups)?;
         let leaving = |&v: &usize| query.graph.neighbours(v).filter(|u| is_outside(set, u)).count();
         let boundary = match self.measure {
             Measure::Edge => set.iter().map(leaving).sum(),
@@ -144,11 +144,6 @@ fn size(query: &Query) -> usize {
 /// The number of vertices outside the set.
 fn outside(query: &Query) -> usize {
     query.graph.vertex_count().saturating_sub(size(query))
-}
-
-/// The one group of a placement, if it has the right size.
-fn the_set<'g>(query: &Query, groups: &'g [Vec<usize>]) -> Option<&'g [usize]> {
-    matches!(groups, [set] if set.len() == size(query)).then(|| &groups[0][..])
 }
 
 fn is_outside(set: &[usize], vertex: &usize) -> bool {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::{outside, size, sum_of_largest};
 use crate::Error;
 use crate::graph::Graph;
+use crate::queens::cliques::Cliques;
 use crate::queens::question::{Choice, Hook, Label, Plan, Purpose, Query, check_size};
 
 /// On a larger graph there is no hook, whose table is quadratic.
@@ -32,23 +33,21 @@ pub(super) fn with_skips(query: &Query, cost: i64) -> Result<Plan, Error> {
     let (graph, vertices) = (&query.graph, query.graph.vertex_count());
     let covers = 2 * graph.edge_count() + 5 * vertices as u64;
     check_size(0, 0, covers)?;
-    let lines = graph.cliques();
-    let crossings: u64 = lines.iter().map(|line| line.len() as u64).sum();
+    let lines = Cliques::new(graph, graph.cliques());
     let items = (2 * vertices + lines.len() + 1) as u64;
-    let mut draft = query.draft(items, 2 * vertices as u64, covers + 2 * crossings)?;
-    let mut through = vec![Vec::new(); vertices];
-    for (number, line) in lines.iter().enumerate() {
-        line.iter().for_each(|&v| through[v as usize].push(Label::new("line", number)));
-    }
+    let mut draft = query.draft(items, 2 * vertices as u64, covers + 2 * lines.entries())?;
 
     let (budget, cover) = (Label::new("size", 0), |vertex| Label::new("vertex", vertex));
-    let lone = |vertex: usize| through[vertex].is_empty().then_some(Label::new("lone", vertex));
+    let lone = |vertex: usize| {
+        lines.through(vertex).next().is_none().then_some(Label::new("lone", vertex))
+    };
     draft.primary_times([budget], size(query)).primary_times((0..vertices).map(cover), 1..);
     draft.secondary(Label::range("line", lines.len()).chain((0..vertices).filter_map(lone)));
-    let paint = |vertex: usize, colour| through[vertex].iter().map(move |&line| (line, colour));
+    let paint =
+        |vertex: usize, colour| lines.through(vertex).map(move |l| (Label::new("line", l), colour));
     for vertex in 0..vertices {
         if let Some(piece) = query.place(&mut draft, vertex, 0) {
-            let covered = graph.neighbours(vertex).chain([vertex]).map(cover);
+            let covered = graph.closed_neighbours(vertex).map(cover);
             piece.items([budget]).items(covered.chain(lone(vertex))).colours(paint(vertex, 0));
         }
     }
@@ -75,7 +74,7 @@ impl Reach {
         for piece in pieces {
             let start = sets.len();
             sets.resize(start + words, 0);
-            graph.neighbours(piece).chain([piece]).for_each(|v| sets[start + v / 64] |= 1 << (v % 64));
+            graph.closed_neighbours(piece).for_each(|v| sets[start + v / 64] |= 1 << (v % 64));
         }
         Reach { vertices, size, words, sets }
     }

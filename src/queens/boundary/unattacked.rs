@@ -1,13 +1,13 @@
 //! Unattacked squares, as unequal armies: the pieces are one army, the squares they spare the other.
 
-use super::{outer, outside, size, the_set};
+use super::{outer, outside, size};
 use crate::Error;
-use crate::engine::Sense;
 use crate::graph::Graph;
 use crate::queens::armies::{self, Second};
 use crate::queens::question::{
     Aim, Choice, Groups, Kind, Ladder, Plan, Purpose, Query, Question, Rules,
 };
+use crate::solver::Sense;
 
 /// On a larger graph the degrees are not looked at.
 const SURVEYED_VERTICES: usize = 4096;
@@ -66,14 +66,14 @@ impl Rules for UnattackedKind {
     }
 
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
-        Some(spared(&query.graph, the_set(query, groups)?) as i64)
+        Some(spared(&query.graph, query.set_of(groups)?) as i64)
     }
 }
 
 /// The number of vertices that are neither in a set nor next to it.
 pub(super) fn spared(graph: &Graph, set: &[usize]) -> usize {
     let mut reached = vec![false; graph.vertex_count()];
-    for vertex in set.iter().flat_map(|&v| graph.neighbours(v).chain([v])) {
+    for vertex in set.iter().flat_map(|&v| graph.closed_neighbours(v)) {
         reached[vertex] = true;
     }
     reached.iter().filter(|&&reached| !reached).count()
