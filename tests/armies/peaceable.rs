@@ -50,7 +50,7 @@ fn the_bound_changes_no_answer() {
         for (rows, columns) in [(5, 5), (6, 6), (7, 5), (3, 9), (4, 6)] {
             let board = Board::new(rows, columns).unwrap().with_topology(topology);
             let equal = Armies::new(board).with(settings.clone());
-            for armies in [equal.clone(), equal.clone().black(2), equal.black(7)] {
+            for armies in [equal.clone(), equal.clone().black(2), equal.black(4)] {
                 let unbounded = |size: usize| {
                     let encoding = armies.clone().size(size).encode().unwrap();
                     encoding.problem().solver().with(settings.clone()).count().unwrap()

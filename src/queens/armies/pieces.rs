@@ -80,6 +80,8 @@ pub(super) fn encode(
     if let Some(board) = bounded {
         plan.first = each("asked", usize::from(sizes[1] < sizes[0])).collect();
         plan.hook = Some(("minimum cut", Box::new(move || hook(board, sizes, &pieces))));
+    } else if second == Second::Spared {
+        plan.first = vec![Label::new("army", 0)];
     }
     Ok(plan)
 }

@@ -105,7 +105,7 @@ impl Rules for BoundaryKind {
     fn encode(&self, query: &Query, level: usize, purpose: Purpose) -> Result<Plan, Error> {
         match (self.measure, self.sense) {
             (Measure::Edge, sense) => edge::encode(query, sense),
-            (Measure::Inner, _) => inner::encode(query),
+            (Measure::Inner, sense) => inner::encode(query, sense),
             // The vertices that are neither in the set nor on its boundary make a second army.
             (Measure::Outer, Sense::Least) if purpose != Purpose::Export => {
                 let spared = outside(query).saturating_sub(level);
