@@ -123,7 +123,7 @@ impl<S: Scene> Answer<'_, S> {
     fn verdict(&self) -> Option<String> {
         let (report, words) = (self.report, |value| self.scene.words(value));
         let part = self.shard.map_or(String::new(), |shard| format!(" in shard {shard}"));
-        let bound = report.bound().map(|bound| format!("; none{part} beats {}", words(bound)));
+        let bound = report.bound().map(|bound| format!("; the proved bound{part} is {bound}"));
         let bound = bound.unwrap_or_default();
         Some(match report.value().map(words) {
             None if self.solution.is_some() || self.goal == Some(Goal::Sample(0)) => return None,

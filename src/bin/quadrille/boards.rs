@@ -90,7 +90,7 @@ fn export(encoding: &queens::Encoding, format: Emit, breaks: bool) -> Result<End
         );
     }
     match format {
-        Emit::Dlx => emit::dlx(encoding.problem()),
+        Emit::Dlx => emit::dlx_numbered(encoding.problem()),
         Emit::Cnf => emit::cnf(encoding.problem(), |cnf| {
             symmetry.iter().try_fold(cnf, |cnf, symmetry| cnf.break_symmetry(symmetry))
         }),

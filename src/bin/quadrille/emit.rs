@@ -1,22 +1,33 @@
 //! Writing a problem in place of solving it.
 
-use std::fmt::{Debug, Display};
 use std::io;
 
 use quadrille::Problem;
-use quadrille::format::{self, Cnf, CnfError};
+use quadrille::format::{self, Cnf, CnfError, WriteError};
 
 use crate::console;
 use crate::failure::{Ending, Failure};
+use crate::input::TextProblem;
 
-pub fn dlx<I: Display, P, C: Debug>(problem: &Problem<I, P, C>) -> Result<Ending, Failure> {
-    let mut written = format::write_dlx(problem, io::stdout().lock());
-    // A name that the format cannot hold is noticed before anything is written.
-    if let Some(obstacle) = written.as_ref().err().filter(|error| error.io_error_kind().is_none()) {
-        let warning = format!("{obstacle}; so items are numbered from 0 instead");
-        written = format::write_dlx_numbered(problem, io::stdout().lock());
-        written.iter().for_each(|()| console::warn(&warning));
+/// Writes a problem under its own names, if the format can hold them.
+pub fn dlx(problem: &TextProblem) -> Result<Ending, Failure> {
+    match format::write_dlx(problem, io::stdout().lock()) {
+        // Such a fault is noticed before anything is written.
+        Err(obstacle) if obstacle.io_error_kind().is_none() => {
+            let ending = dlx_numbered(problem)?;
+            console::warn(format_args!("items are numbered, not named: {obstacle}"));
+            Ok(ending)
+        }
+        written => finish(written),
     }
+}
+
+/// Writes a problem under names that are short enough for Knuth's programs.
+pub fn dlx_numbered<I, P, C>(problem: &Problem<I, P, C>) -> Result<Ending, Failure> {
+    finish(format::write_dlx_numbered(problem, io::stdout().lock()))
+}
+
+fn finish(written: Result<(), WriteError>) -> Result<Ending, Failure> {
     written.map(|()| Ending::Finished).map_err(|error| match error.io_error_kind() {
         Some(kind) => Failure::output(kind, error),
         None => Failure::input(error),
