@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use quadrille::graph::Board;
 
 use crate::flags::{Flags, Moves, Output, Place, Run};
@@ -121,6 +121,44 @@ pub enum Question {
     Colour(Asked),
     /// Place the most pieces that each have a square which no other attacks or occupies
     Irredundant(Asked),
+    /// Place the largest white and black armies of which neither attacks the other
+    #[command(mut_arg("size", |size| size.help("Give each army exactly K pieces")))]
+    Armies {
+        /// Give Black exactly K pieces, whatever White has
+        #[arg(long, value_name = "K")]
+        black: Option<usize>,
+        #[command(flatten)]
+        asked: Asked,
+    },
+    /// Place K pieces so that they leave the most empty squares unattacked
+    #[command(mut_arg("size", |size| size.required(true).help("The number of pieces")))]
+    Unattacked(Asked),
+    /// Find the K squares with the least or the greatest boundary
+    #[command(mut_arg("size", |size| size.required(true).help("The number of squares")))]
+    #[command(group(ArgGroup::new("extreme").args(["min", "max"]).required(true)))]
+    Boundary {
+        /// What is counted
+        #[arg(long)]
+        kind: Measure,
+        /// Ask for the least boundary
+        #[arg(long)]
+        min: bool,
+        /// Ask for the greatest boundary
+        #[arg(long)]
+        max: bool,
+        #[command(flatten)]
+        asked: Asked,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Measure {
+    /// Edges that leave the set
+    Edge,
+    /// Squares outside the set that it attacks
+    Outer,
+    /// Members that attack a square outside the set
+    Inner,
 }
 
 /// What every question about a board or a graph takes.

@@ -7,7 +7,7 @@ use quadrille::queens::{self, Kind, Placement};
 use quadrille::{Error, Estimate, Goal, Report, Settings};
 
 use crate::answer::Scene;
-use crate::arguments::{Asked, Question};
+use crate::arguments::{Asked, Measure, Question};
 use crate::failure::{Ending, Failure};
 use crate::flags::Emit;
 use crate::search::{self, Search};
@@ -30,6 +30,21 @@ pub fn run(question: &Question, threads: Option<usize>) -> Result<Ending, Failur
                 diagonal.iter().copied().fold(question, queens::Domination::diagonal)
             })
         }
+        Question::Armies { black, asked } => ask("armies", asked, threads, |graph| {
+            black.iter().copied().fold(queens::Armies::new(graph), queens::Armies::black)
+        }),
+        Question::Unattacked(asked) => ask("unattacked", asked, threads, |graph| {
+            queens::Unattacked::new(graph, asked.size.unwrap_or_default())
+        }),
+        Question::Boundary { kind, max, asked, .. } => ask("boundary", asked, threads, |graph| {
+            let size = asked.size.unwrap_or_default();
+            let question = match kind {
+                Measure::Edge => queens::Boundary::edge(graph, size),
+                Measure::Outer => queens::Boundary::outer(graph, size),
+                Measure::Inner => queens::Boundary::inner(graph, size),
+            };
+            if *max { question.maximise() } else { question.minimise() }
+        }),
     }
 }
 
