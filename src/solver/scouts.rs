@@ -4,10 +4,11 @@
 //! If it finishes, its answer stands; if it only proves much faster, the workers take up its way.
 //! Shares are in units of work, so on one thread the outcome is the same on every run.
 
+use super::query::Query;
 use super::stage::{Stage, Want};
 use crate::Count;
 use crate::engine::{
-    Budget, Engine, Halt, Layers, Links, Mode, Outlook, Reply, Sink, Trail, Worker,
+    Budget, Engine, Halt, Layers, Links, Mode, Outlook, Reply, Sink, Trail, Tuning, Worker,
 };
 use crate::random::Random;
 
@@ -21,7 +22,7 @@ pub(super) struct Standing {
 
 impl Standing {
     /// A guess at the work still needed.
-    fn work_left(self) -> f64 {
+    pub fn work_left(self) -> f64 {
         self.work as f64 * self.left / self.done.max(1e-30)
     }
 }
@@ -47,7 +48,7 @@ enum Method<'c> {
         random: Random,
         round: u64,
     },
-    Layers(Option<Box<Layers>>),
+    Layers(Option<Box<Layers<'c>>>),
 }
 
 struct Scout<'c> {
@@ -158,13 +159,9 @@ impl<'c> Scout<'c> {
         match &mut self.method {
             Method::Layers(layers) => {
                 if layers.is_none() {
-                    let mut links = Links::new(query.model, &query.guide);
-                    if !query.givens.iter().all(|&given| links.apply(given)) {
-                        return (false, None);
-                    }
                     self.work += 16 * query.model.entries.len() as u64;
-                    let made = Layers::new(query.model, &links, settings.memory / 2, false);
-                    *layers = Some(Box::new(made));
+                    let made = query.start_layers(settings.memory / 2, false, &settings.tuning);
+                    *layers = made.map(Box::new);
                 }
                 self.work += work;
                 match layers.as_mut().map_or(Outlook::GaveUp, |layers| layers.advance(work)) {
@@ -209,6 +206,15 @@ impl<'c> Scout<'c> {
             }
         }
         (true, None)
+    }
+}
+
+impl<'p> Query<'p> {
+    /// A count by layers, unless the givens clash.
+    pub fn start_layers(&self, memory: usize, keep: bool, tuning: &Tuning) -> Option<Layers<'p>> {
+        let mut links = Links::new(self.model, &self.guide);
+        let consistent = self.givens.iter().all(|&given| links.apply(given));
+        consistent.then(|| Layers::new(self.model, &links, memory, keep).eager(tuning.eager))
     }
 }
 

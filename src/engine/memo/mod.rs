@@ -1,50 +1,16 @@
-//! Memoised counting.
+//! Counting solutions without listing them, in two ways.
+//!
+//! [`Layers`] goes breadth first in a fixed narrow order. It is by far the faster where such an
+//! order exists, but it is all or nothing. [`Counter`] goes depth first with a [`Cache`], branches
+//! as the other engines do, and can be split, stopped and resumed like them.
 
-use super::links::Ending;
-use super::pass::Pass;
-use super::{Links, Trail};
-use crate::Count;
-use crate::problem::Model;
+mod cache;
+mod counter;
+mod layers;
+mod parts;
+#[cfg(test)]
+mod tests;
 
-pub(crate) struct Layers;
-
-pub(crate) enum Outlook {
-    Running { left: f64 },
-    Done(Count),
-    GaveUp,
-}
-
-impl Layers {
-    pub fn new(_: &Model, _: &Links<'_>, _memory: usize, _keep: bool) -> Layers {
-        Layers
-    }
-
-    pub fn advance(&mut self, _work: u64) -> Outlook {
-        Outlook::GaveUp
-    }
-}
-
-pub(crate) struct Cache;
-
-impl Cache {
-    pub fn new(_memory: usize) -> Cache {
-        Cache
-    }
-}
-
-pub(super) struct Counter<'a>(&'a Cache);
-
-impl<'a> Counter<'a> {
-    pub fn new(_: &'a Model, cache: &'a Cache) -> Counter<'a> {
-        Counter(cache)
-    }
-
-    pub fn run(
-        &mut self,
-        links: &mut Links<'_>,
-        pass: &mut Pass<'_, '_>,
-        trail: &mut Trail,
-    ) -> Ending {
-        links.run(pass, trail, false)
-    }
-}
+pub(crate) use cache::Cache;
+pub(super) use counter::Counter;
+pub(crate) use layers::{Layers, Outlook};

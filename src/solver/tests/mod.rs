@@ -2,6 +2,7 @@
 
 mod cases;
 mod long_runs;
+mod sampling;
 mod solving;
 mod symmetry;
 

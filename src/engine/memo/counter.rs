@@ -1,0 +1,245 @@
+//! Depth-first counting, with independent parts multiplied and their counts cached.
+//!
+//! The count of a node is the product of its parts, and the count of a part is the sum of its
+//! branches. The largest part of a node is counted last. While only such parts are under way, the
+//! path is an ordinary trail, and the run can end without loss: the other parts are known factors
+//! of what has been counted, and stay undecided in what has not.
+
+use std::ops::Range;
+
+use super::Cache;
+use super::parts::{Part, Splitter};
+use crate::Count;
+use crate::engine::links::Ending;
+use crate::engine::pass::Pass;
+use crate::engine::{Choice, Decision, Links, Step, Trail};
+use crate::problem::Model;
+
+/// The work of a node, and of a visit to the cache, besides what goes with their sizes.
+const NODE_WORK: u64 = 128;
+const CACHE_WORK: u64 = 256;
+
+/// The fewest options of a part that is worth caching.
+const SMALLEST: usize = 4;
+
+/// A node whose parts are being counted.
+struct Frame {
+    /// The length of the path at the node.
+    depth: usize,
+    /// Where its waiting parts and its known factors start, on their stacks.
+    parts: usize,
+    factors: usize,
+    /// The part in hand, the sum of its finished branches, and the work done before it.
+    part: Part,
+    sum: Count,
+    work: u64,
+    /// The length of the path up to the step of the branch in hand.
+    branch: usize,
+    /// Whether this node, or one above it, has a part waiting.
+    in_product: bool,
+}
+
+/// What is to be done next.
+enum Task {
+    /// Count the live options in this span.
+    Count(Range<usize>),
+    /// Add this count of a branch to the top frame.
+    Add(Count),
+}
+
+pub(in crate::engine) struct Counter<'a> {
+    cache: &'a Cache,
+    splitter: Splitter<'a>,
+    /// The steps below the trail, all of them applied, and the trail's length.
+    path: Vec<Step>,
+    floor: usize,
+    frames: Vec<Frame>,
+    parts: Vec<Part>,
+    factors: Vec<Count>,
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(model: &'a Model, cache: &'a Cache) -> Counter<'a> {
+        Counter {
+            cache,
+            splitter: Splitter::new(model),
+            path: Vec::new(),
+            floor: 0,
+            frames: Vec::new(),
+            parts: Vec::new(),
+            factors: Vec::new(),
+        }
+    }
+
+    /// Counts the trail's current subproblem, which must have been applied.
+    pub fn run(
+        &mut self,
+        links: &mut Links<'_>,
+        pass: &mut Pass<'_, '_>,
+        trail: &mut Trail,
+    ) -> Ending {
+        self.floor = links.depth();
+        self.splitter.options = links.live_options();
+        let mut task = Task::Count(0..self.splitter.options.len());
+        let ending = loop {
+            pass.meter.charge(std::mem::take(&mut self.splitter.work));
+            task = match task {
+                Task::Count(span) => {
+                    pass.meter.patient = self.frames.last().is_some_and(|frame| frame.in_product);
+                    if !pass.begin_node(NODE_WORK) {
+                        pass.multiplied += &self.suspend(links, trail);
+                        break Ending::Suspended;
+                    }
+                    self.count(links, pass, span)
+                }
+                Task::Add(count) if self.frames.is_empty() => {
+                    pass.multiplied += &count;
+                    self.retreat(links, 0);
+                    break Ending::Done;
+                }
+                Task::Add(count) => self.add(links, pass, &count),
+            }
+        };
+        pass.meter.patient = false;
+        ending
+    }
+
+    fn step(&mut self, links: &mut Links<'_>, step: Step) {
+        let applied = links.apply(step.decision);
+        debug_assert!(applied, "a live option may be in or out");
+        self.path.push(step);
+    }
+
+    fn retreat(&mut self, links: &mut Links<'_>, depth: usize) {
+        self.path.truncate(depth);
+        links.undo_to(self.floor + depth);
+    }
+
+    /// Makes a forced move, or else splits the node. Other parts have no dead or forced item, since
+    /// they had none when they were split off.
+    fn count(&mut self, links: &mut Links<'_>, pass: &Pass<'_, '_>, span: Range<usize>) -> Task {
+        match links.choice(None) {
+            Choice::Dead(_) => return Task::Add(Count::ZERO),
+            Choice::Item { item, ways: 1 } => {
+                let Some(option) = links.column(item).next() else { return Task::Add(Count::ZERO) };
+                self.step(links, Step::forced(Decision::In(option)));
+                return Task::Count(span);
+            }
+            _ if links.debts().any(|debt| links.column(debt.item).next().is_none()) => {
+                return Task::Add(Count::ZERO);
+            }
+            _ => {}
+        }
+        let (parts, factors) = (self.parts.len(), self.factors.len());
+        let loose = self.splitter.split(links, pass.guide, span, &mut self.parts);
+        if loose > 0 {
+            let mut limbs = vec![0; loose / 64];
+            limbs.push(1 << (loose % 64));
+            self.factors.push(Count::from_limbs(&limbs));
+        }
+        self.next_part(links, pass, parts, factors)
+    }
+
+    /// Starts on the node's next part that is not in the cache, or else ends the node.
+    fn next_part(
+        &mut self,
+        links: &mut Links<'_>,
+        pass: &Pass<'_, '_>,
+        parts: usize,
+        factors: usize,
+    ) -> Task {
+        while !self.factors[factors..].last().is_some_and(Count::is_zero) {
+            let Some(part) = self.parts[parts..].last().cloned() else { break };
+            self.parts.pop();
+            let cache = self.cache;
+            if let Some(count) = self.key(links, pass, &part).and_then(|key| cache.get(key)) {
+                self.factors.push(count);
+                continue;
+            }
+            let (depth, span, work) = (self.path.len(), part.span.clone(), pass.meter.work());
+            let in_product = !self.parts.is_empty();
+            self.step(links, self.first_step(links, &part));
+            let (sum, branch) = (Count::ZERO, depth);
+            self.frames.push(Frame { depth, parts, factors, part, sum, work, branch, in_product });
+            return Task::Count(span);
+        }
+        self.parts.truncate(parts);
+        Task::Add(self.take_product(factors))
+    }
+
+    fn key(&mut self, links: &Links<'_>, pass: &Pass<'_, '_>, part: &Part) -> Option<&[u64]> {
+        (pass.tuning.eager || part.span.len() >= SMALLEST).then(|| {
+            self.splitter.work += CACHE_WORK;
+            self.splitter.key(links, part)
+        })
+    }
+
+    fn first_step(&self, links: &Links<'_>, part: &Part) -> Step {
+        let called = part.branch.and_then(|(item, ways)| Some((links.column(item).next()?, ways)));
+        let least = || self.splitter.options[part.span.clone()].iter().copied().min();
+        let (option, ways) = called.unwrap_or_else(|| (least().unwrap_or_default(), 2));
+        Step::first_of(ways, Decision::In(option))
+    }
+
+    /// Ends a branch of the top frame, and goes on to the next branch or part.
+    fn add(&mut self, links: &mut Links<'_>, pass: &Pass<'_, '_>, count: &Count) -> Task {
+        let Some(mut frame) = self.frames.pop() else { return Task::Add(count.clone()) };
+        frame.sum += count;
+        let last = self.path[frame.branch];
+        if last.open {
+            self.retreat(links, frame.branch);
+            self.step(links, last.other_branch());
+            if let Some((_, ways)) = &mut frame.part.branch {
+                *ways -= 1;
+                frame.branch += 1;
+                self.step(links, self.first_step(links, &frame.part));
+            }
+            let span = frame.part.span.clone();
+            self.frames.push(frame);
+            return Task::Count(span);
+        }
+        self.retreat(links, frame.depth);
+        let cache = self.cache;
+        if let Some(key) = self.key(links, pass, &frame.part) {
+            cache.put(key, &frame.sum, pass.meter.work() - frame.work);
+        }
+        self.factors.push(frame.sum);
+        self.next_part(links, pass, frame.parts, frame.factors)
+    }
+
+    /// Removes the factors from this place on, and multiplies them in a balanced tree.
+    fn take_product(&mut self, from: usize) -> Count {
+        while self.factors.len() > from + 1 {
+            let mut factors = self.factors.split_off(from).into_iter();
+            while let Some(first) = factors.next() {
+                self.factors.push(factors.next().into_iter().fold(first, |a, b| a * b));
+            }
+        }
+        self.factors.drain(from..).next().unwrap_or(Count::from(1))
+    }
+
+    /// Moves the path to the trail, and gives the number of solutions that the trail has lost.
+    fn suspend(&mut self, links: &mut Links<'_>, trail: &mut Trail) -> Count {
+        if let Some(first) = self.frames.iter().position(|frame| frame.in_product) {
+            let Frame { depth, factors, ref part, .. } = self.frames[first];
+            let ways = part.branch.map_or(2, |(_, ways)| ways.max(2));
+            let (Decision::In(option) | Decision::Out(option)) = self.path[depth].decision else {
+                unreachable!("the counter decides only options")
+            };
+            self.frames.truncate(first);
+            self.factors.truncate(factors);
+            self.retreat(links, depth);
+            // The unfinished product is lost. If it is all there was, split it so as to advance.
+            if depth == 0 {
+                self.step(links, Step::first_of(ways, Decision::In(option)));
+            }
+        }
+        let mut counted = Count::ZERO;
+        while let Some(frame) = self.frames.pop() {
+            counted = (counted + frame.sum) * self.take_product(frame.factors);
+        }
+        self.parts.clear();
+        self.path.drain(..).for_each(|step| trail.push(step));
+        counted
+    }
+}

@@ -1,0 +1,157 @@
+//! What is left of a problem after some decisions, with every idle constraint taken out.
+
+use crate::engine::Links;
+use crate::problem::{Entry, Model, NO_COLOUR, UNBOUNDED};
+
+/// The decisions applied to dancing links, as far as they bear on the rest of a solution.
+pub(super) struct Snapshot {
+    live: Vec<u32>,
+    used: Vec<u32>,
+    debts: Vec<Entry>,
+}
+
+impl Snapshot {
+    pub fn of(links: &Links<'_>) -> Snapshot {
+        let (live, used) = (links.live_options(), links.used().to_vec());
+        Snapshot { live, used, debts: links.debts().collect() }
+    }
+}
+
+/// What an item still asks of the live options.
+#[derive(Clone, Copy)]
+pub(super) struct Demand {
+    pub lo: u32,
+    /// It is `UNBOUNDED` if the live options cannot exceed it.
+    pub hi: u32,
+    /// The number of colours that several live options give. They are renumbered from 1.
+    pub colours: u32,
+    /// Whether the item is primary or has been promised a colour.
+    pub leads: bool,
+}
+
+impl Demand {
+    pub fn is_idle(self) -> bool {
+        self.lo == 0 && self.hi == UNBOUNDED
+    }
+
+    /// Whether its state is a number, and not only "covered" or a colour.
+    pub fn is_counted(self) -> bool {
+        self.lo > 1 || (self.hi > 1 && self.hi != UNBOUNDED)
+    }
+
+    pub fn is_exclusive(self) -> bool {
+        self.hi == 1 && self.colours == 0
+    }
+}
+
+/// The live options, by rows and by columns. Items keep their numbers, and rows are renumbered.
+pub(super) struct Residual {
+    pub demands: Vec<Demand>,
+    /// By row: its option.
+    pub options: Vec<u32>,
+    row_starts: Vec<u32>,
+    entries: Vec<Entry>,
+    /// Item `i` has the rows `columns[column_starts[i]..column_starts[i + 1]]`.
+    pub column_starts: Vec<u32>,
+    pub columns: Vec<u32>,
+}
+
+impl Residual {
+    /// About the most bytes that a residual takes, with the search for its order.
+    pub fn bytes(model: &Model) -> usize {
+        let counts =
+            [(model.entries.len(), 16), (model.option_count(), 32), (model.items.len(), 52)];
+        counts
+            .iter()
+            .fold(0, |sum, &(count, bytes)| sum.saturating_add(count.saturating_mul(bytes)))
+    }
+
+    /// The result is `None` if some item has too few options left.
+    pub fn new(model: &Model, Snapshot { live, used, debts }: Snapshot) -> Option<Residual> {
+        let (mut row_starts, mut entries) = (vec![0], Vec::new());
+        let mut column_starts = vec![0; model.items.len() + 1];
+        for &option in &live {
+            entries.extend_from_slice(model.row(option));
+            row_starts.push(entries.len() as u32);
+        }
+        entries.iter().for_each(|entry| column_starts[entry.item as usize] += 1);
+        let mut end = 0;
+        for start in &mut column_starts {
+            end += *start;
+            *start = end;
+        }
+        let (mut columns, mut places) = (vec![0; entries.len()], vec![0; entries.len()]);
+        for row in (0..live.len()).rev() {
+            for place in row_starts[row]..row_starts[row + 1] {
+                let start = &mut column_starts[entries[place as usize].item as usize];
+                *start -= 1;
+                (columns[*start as usize], places[*start as usize]) = (row as u32, place);
+            }
+        }
+
+        let mut demands = Vec::with_capacity(used.len());
+        for ((item, used), span) in model.items.iter().zip(used).zip(column_starts.windows(2)) {
+            let places = &mut places[span[0] as usize..span[1] as usize];
+            let (hi, colours) = match item.primary {
+                true if item.hi - used >= places.len() as u32 => (UNBOUNDED, 0),
+                true => (item.hi - used, 0),
+                false => renumber_colours(&mut entries, places),
+            };
+            let lo = item.lo.saturating_sub(used);
+            demands.push(Demand { lo, hi, colours, leads: item.primary });
+        }
+        // All the live options of such an item give the promised colour.
+        for debt in debts {
+            demands[debt.item as usize] = Demand { lo: 1, hi: UNBOUNDED, colours: 0, leads: true };
+        }
+        let residual =
+            Residual { demands, options: live, row_starts, entries, column_starts, columns };
+        let served = |item: u32| residual.demand(item).lo <= residual.size(item);
+        residual.items().all(served).then_some(residual)
+    }
+
+    pub fn items(&self) -> std::ops::Range<u32> {
+        0..self.demands.len() as u32
+    }
+
+    #[inline]
+    pub fn demand(&self, item: u32) -> Demand {
+        self.demands[item as usize]
+    }
+
+    #[inline]
+    pub fn row(&self, row: u32) -> &[Entry] {
+        let span = &self.row_starts[row as usize..][..2];
+        &self.entries[span[0] as usize..span[1] as usize]
+    }
+
+    #[inline]
+    pub fn column(&self, item: u32) -> &[u32] {
+        let span = &self.column_starts[item as usize..][..2];
+        &self.columns[span[0] as usize..span[1] as usize]
+    }
+
+    #[inline]
+    pub fn size(&self, item: u32) -> u32 {
+        self.column(item).len() as u32
+    }
+}
+
+/// Renumbers the colours of one secondary item, and gives its upper bound and its number of
+/// colours. A colour that only one option gives is as good as none.
+fn renumber_colours(entries: &mut [Entry], places: &mut [u32]) -> (u32, u32) {
+    places.sort_unstable_by_key(|&place| entries[place as usize].colour);
+    let (mut rest, mut colours, mut rivals) = (&*places, 0, 0);
+    while let Some(&first) = rest.first() {
+        let colour = entries[first as usize].colour;
+        let run = rest.iter().take_while(|&&p| entries[p as usize].colour == colour).count();
+        let shared = colour != NO_COLOUR && run > 1;
+        colours += u32::from(shared);
+        rivals += if shared { 1 } else { run };
+        for &place in &rest[..run] {
+            entries[place as usize].colour = if shared { colours } else { NO_COLOUR };
+        }
+        rest = &rest[run..];
+    }
+    if rivals > 1 { (1, colours) } else { (UNBOUNDED, 0) }
+}
