@@ -94,6 +94,11 @@ impl Query<'_> {
         task: Task<'_>,
         limit: i128,
     ) -> Result<Report<Vec<u32>>, Error> {
+        if let Some(factors) =
+            matches!(task, Task::Count { .. }).then(|| self.factors(job)).flatten()
+        {
+            return self.multiply(job, &factors);
+        }
         let audience;
         let (want, witness) = match task {
             Task::Sample(n) => return self.sample(job, n, limit),

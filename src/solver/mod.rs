@@ -13,6 +13,7 @@ mod collector;
 mod crew;
 mod error;
 mod estimate;
+mod factors;
 mod goals;
 mod group;
 mod iterator;

@@ -12,6 +12,13 @@ use crate::engine::{
 };
 use crate::random::Random;
 
+/// The work in which layers usually find their order.
+const PLANNING: f64 = 1e8;
+
+/// Promising layers get an equal share once the main search has done this many times less work
+/// than they need.
+const TRUST: f64 = 256.0;
+
 /// How the main search stands: its work in this run, and the parts of the tree done and left.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Standing {
@@ -36,19 +43,11 @@ pub(super) enum Verdict {
 
 enum Method<'c> {
     /// The whole search again, in another mode.
-    Trial {
-        mode: Mode,
-        worker: Option<Box<Worker<'c>>>,
-        trail: Trail,
-        count: Count,
-    },
+    Trial { mode: Mode, worker: Option<Box<Worker<'c>>>, trail: Trail, count: Count },
     /// Short searches for one solution, in random orders, with Luby's sequence of lengths.
-    Restarts {
-        worker: Option<Box<Worker<'c>>>,
-        random: Random,
-        round: u64,
-    },
-    Layers(Option<Box<Layers<'c>>>),
+    Restarts { worker: Option<Box<Worker<'c>>>, random: Random, round: u64 },
+    /// Counting by layers. If it `finds` a solution, it then goes back through them.
+    Layers { layers: Option<Box<Layers<'c>>>, finds: bool, retracing: bool },
 }
 
 struct Scout<'c> {
@@ -70,13 +69,15 @@ impl<'c> Scouts<'c> {
         let settings = stage.watch.settings;
         let trial =
             |mode| Method::Trial { mode, worker: None, trail: stage.root(), count: Count::ZERO };
-        let memoisable = matches!(stage.want, Want::Count) && stage.query.is_memoisable();
+        let (counts, finds) =
+            (matches!(stage.want, Want::Count), matches!(stage.want, Want::Find(1)));
+        let memoisable = (counts || finds) && stage.query.is_memoisable();
         let mut methods = Vec::new();
         if memoisable
             && stage.shard.is_none()
             && matches!(stage.engine, Engine::Auto | Engine::Memo)
         {
-            methods.push(Method::Layers(None));
+            methods.push(Method::Layers { layers: None, finds, retracing: false });
         }
         match stage.want {
             _ if stage.engine != Engine::Auto => {}
@@ -137,7 +138,16 @@ impl<'c> Scout<'c> {
         let promising = 4.0 * self.work_left < main.work_left();
         match self.method {
             _ if eager => 1.0,
-            Method::Layers(_) if promising => 8.0,
+            Method::Layers { finds, .. } if promising || self.is_planning(main) => {
+                // The main search's guess may be far too high, so it goes on in proportion.
+                let need = if promising { self.work as f64 + self.work_left } else { PLANNING };
+                let share = TRUST * main.work as f64 / need;
+                if finds {
+                    (share / 16.0).clamp(1.0 / 32.0, 1.0)
+                } else {
+                    share.clamp(1.0 / 32.0, 8.0)
+                }
+            }
             Method::Restarts { .. } => {
                 (1.0 / (main.work as f64 / 1e8).sqrt()).clamp(1.0 / 32.0, 1.0)
             }
@@ -145,6 +155,11 @@ impl<'c> Scout<'c> {
             _ if main.work < 1 << 28 => 1.0 / 32.0,
             _ => 1.0 / 64.0,
         }
+    }
+
+    /// Whether it has no guess of its own yet, and the main search is long enough to afford one.
+    fn is_planning(&self, main: Standing) -> bool {
+        self.work_left.is_infinite() && (self.work as f64) < PLANNING.min(main.work_left() / 32.0)
     }
 
     /// Works on, and says whether it is of further use and what it has found out.
@@ -157,15 +172,25 @@ impl<'c> Scout<'c> {
         let stage = lookout.stage;
         let (query, settings) = (stage.query, stage.watch.settings);
         match &mut self.method {
-            Method::Layers(layers) => {
-                if layers.is_none() {
-                    self.work += 16 * query.model.entries.len() as u64;
-                    let made = query.start_layers(settings.memory / 2, false, &settings.tuning);
-                    *layers = made.map(Box::new);
-                }
+            Method::Layers { layers, finds, retracing } => {
                 self.work += work;
-                match layers.as_mut().map_or(Outlook::GaveUp, |layers| layers.advance(work)) {
+                // Even the start is linear in the problem, so it waits until it has been paid for.
+                if layers.is_none() && self.work >= 32 * query.model.entries.len() as u64 {
+                    let made = query.start_layers(settings.memory / 2, *finds, &settings.tuning);
+                    let Some(made) = made else { return (false, None) };
+                    *layers = Some(Box::new(made));
+                }
+                let Some(layers) = layers else { return (true, None) };
+                if *retracing {
+                    let found = layers.retrace(work).and_then(|mut solutions| solutions.pop());
+                    return (found.is_none(), found.map(Verdict::Found));
+                }
+                match layers.advance(work) {
                     Outlook::Running { left } => self.work_left = left,
+                    Outlook::Done(count) if *finds && !count.is_zero() => {
+                        layers.unrank(vec![Count::ZERO]);
+                        (*retracing, self.work_left) = (true, 0.0);
+                    }
                     Outlook::Done(count) => return (false, Some(Verdict::Total(count))),
                     Outlook::GaveUp => return (false, None),
                 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod long_runs;
+mod memoising;
 mod sampling;
 mod solving;
 mod symmetry;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::cases::{Case, Draft, Numbers, Seed, settings};
+use super::cases::{Case, Seed, settings};
 use super::check;
+use super::memoising::dominoes;
 use crate::engine::Tuning;
 use crate::{Engine, Goal, Settings, Solver, Stop};
 
@@ -11,14 +12,6 @@ fn sample(solver: Solver<'_, usize, (), usize>, n: usize) -> Vec<Vec<usize>> {
     let report = solver.solve(Goal::Sample(n)).unwrap();
     assert!(report.is_complete());
     report.solutions().iter().map(|solution| solution.options().to_vec()).collect()
-}
-
-/// A board of `rows` by `columns` cells, to be covered by dominoes.
-fn dominoes(rows: usize, columns: usize) -> Numbers {
-    let across = (0..rows * columns).filter(|cell| (cell + 1) % columns != 0).map(|c| (c, c + 1));
-    let pairs = across.chain((columns..rows * columns).map(|cell| (cell - columns, cell)));
-    let options = pairs.map(|(a, b)| (vec![(a, None), (b, None)], 0)).collect();
-    Draft { items: vec![Some(1.into()); rows * columns], rows: options }.build()
 }
 
 /// Settings under which a small problem is sampled by layers, by descent, and from a list.
@@ -55,7 +48,7 @@ fn samples_reach_every_solution_and_nothing_else_on_any_threads() {
 
 #[test]
 fn draws_are_uniform_and_independent() {
-    let problem = dominoes(4, 4);
+    let problem = dominoes(4, 4).build();
     let samples = ways().map(|settings| sample(problem.solver().with(settings), 80_000));
     for drawn in &samples {
         assert!(is_uniform(drawn.iter(), 36));
@@ -66,7 +59,7 @@ fn draws_are_uniform_and_independent() {
 
 #[test]
 fn a_seed_gives_its_own_sample_of_a_vast_count() {
-    let problem = dominoes(14, 14);
+    let problem = dominoes(14, 14).build();
     let draw = |seed, n| sample(problem.solver().with(Settings::new().seed(seed)), n);
     let drawn = draw(1, 2000);
     assert!(drawn.iter().all(|solution| problem.check(solution).is_ok()));
@@ -78,7 +71,7 @@ fn a_seed_gives_its_own_sample_of_a_vast_count() {
 
 #[test]
 fn a_stopped_sample_says_so_and_is_empty() {
-    let problem = dominoes(6, 6);
+    let problem = dominoes(6, 6).build();
     for settings in ways() {
         let report = problem.solver().with(settings.node_limit(3)).solve(Goal::Sample(9)).unwrap();
         assert_eq!((report.stop(), report.solutions().len()), (Some(Stop::Nodes), 0));
