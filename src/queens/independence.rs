@@ -85,7 +85,12 @@ pub(super) fn encode(
     must_meet: impl Fn(&[u32]) -> bool,
 ) -> Result<Plan, Error> {
     let graph = &query.graph;
-    let (partitions, symmetric) = partitions(query);
+    let (mut partitions, mut symmetric) = partitions(query);
+    // Few pieces on a board are better counted one by one than by all the lines that they leave.
+    let is_loose = |partition: &Vec<_>| size <= partition.len() / 2;
+    if graph.board().is_some() && partitions.iter().all(is_loose) {
+        (partitions, symmetric) = (Vec::new(), true);
+    }
     // Middle lines come first: a piece there rules out the most.
     let mut parts: Vec<_> = (partitions.iter())
         .flat_map(|all| (0..).zip(all).map(|(i, part)| (all.len().abs_diff(2 * i + 1), part)))

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use quadrille::graph::Graph;
+use quadrille::graph::{Board, Graph};
 use quadrille::queens::{
     Colouring, Domination, Independence, Irredundance, Kind, Question, hamiltonian_cycle,
 };
@@ -198,5 +198,20 @@ fn hamiltonian_cycles_agree_with_their_definition() {
         assert!(vertices > 2 && cycle.len() == vertices && cycle[0] == 0, "{graph:?}");
         assert_eq!(mask(cycle.iter().copied()), Attacks::new(&graph).all());
         assert!((0..vertices).all(|i| graph.is_adjacent(cycle[i], cycle[(i + 1) % vertices])));
+    }
+}
+
+/// The exported problem has no hook. These boards need sets of more than one word.
+#[test]
+fn the_bound_on_irredundant_sets_cuts_off_no_solution() {
+    let mut random = Random(7);
+    for (n, size) in [(8, 7), (9, 7), (11, 8), (12, 8)] {
+        let board = Board::square(n).unwrap();
+        let squares: Vec<usize> = (0..16).map(|_| random.below(n * n)).collect();
+        let question = Irredundance::new(board).within(squares).size(size);
+        let encoding = question.encode().unwrap();
+        let plain = encoding.problem().solver().project(encoding.projection().unwrap().to_vec());
+        let count = plain.count().unwrap();
+        assert!(!count.is_zero() && question.count().unwrap() == count, "{question:?}");
     }
 }

@@ -1,8 +1,9 @@
 //! Colouring as an exact cover of the vertices by whole colour classes.
 //!
-//! If `k` independent sets of the largest possible size only just hold all the vertices, then each
-//! class has that size. It also meets every clique of `k` vertices: for `n` colours on the `n` by
-//! `n` board, it is a set of `n` queens with one on each long diagonal. Such sets are few.
+//! With `k` colours, each class meets every clique of `k` vertices, and exactly one class, perhaps
+//! empty, misses a clique of `k - 1`. That is an item too. If `k` independent sets of the largest
+//! size only just hold all the vertices, every class has that size: for `n` colours on the `n` by
+//! `n` board it is a set of `n` queens with one on each long diagonal. Such sets are few.
 
 use std::ops::ControlFlow;
 
@@ -17,22 +18,53 @@ const MOST_VERTICES: usize = 169;
 const MOST_CLASSES: u64 = 30_000;
 const MOST_NODES: u64 = 2_000_000;
 
-/// The encoding, if it applies and the classes are few.
-pub(super) fn encode(query: &Query, colours: usize) -> Result<Option<Plan>, Error> {
+/// The encoding, if the colours are tight and the classes are few.
+pub(super) fn encode(
+    query: &Query,
+    colours: usize,
+    purpose: Purpose,
+) -> Result<Option<Plan>, Error> {
     let (graph, vertices) = (&query.graph, query.graph.vertex_count());
-    if vertices > MOST_VERTICES {
+    if vertices > MOST_VERTICES || purpose == Purpose::Export {
         return Ok(None);
     }
-    let size = graph.independence_bound();
-    if colours * size > vertices {
-        return Ok(None);
+    let (largest, mut cliques) = (graph.independence_bound(), graph.cliques());
+    cliques.retain(|clique| clique.len() == colours || clique.len() + 1 == colours);
+    let classes = match (colours * largest).checked_sub(vertices) {
+        None => Some(Vec::new()),
+        Some(0) => list(query, colours, largest..=largest)?,
+        // With room to spare, it takes one of the cliques to limit the number of classes.
+        Some(spare) if spare <= largest && purpose == Purpose::All && !cliques.is_empty() => {
+            list(query, colours, largest - spare..=largest)?
+        }
+        Some(_) => None,
+    };
+    let Some(classes) = classes else { return Ok(None) };
+    cliques.retain(|clique| clique.len() < colours);
+
+    let mut draft = query.draft(0, 0, 0)?;
+    draft.primary(Label::range("vertex", vertices)).primary(Label::range("misses", cliques.len()));
+    for class in classes {
+        let misses = |&c: &usize| !cliques[c].iter().any(|vertex| class.set.contains(vertex));
+        draft
+            .option(class.clone(), class.set.iter().map(|&v| Label::new("vertex", v as usize)))
+            .items((0..cliques.len()).filter(misses).map(|clique| Label::new("misses", clique)));
     }
-    let mut classes = Vec::new();
-    if colours * size == vertices {
+    Plan::new(draft).map(Some)
+}
+
+/// The possible classes of these sizes, the largest first, unless they are too many.
+fn list(
+    query: &Query,
+    colours: usize,
+    sizes: std::ops::RangeInclusive<usize>,
+) -> Result<Option<Vec<Choice>>, Error> {
+    let (plain, mut classes) = (Query::new(query.graph.clone(), None), Vec::new());
+    let mut nodes = MOST_NODES;
+    for size in sizes.rev() {
         // Every shard and every resumed run needs the same list, so this is no stage of the job.
-        let settings =
-            Settings::new().threads(1).node_limit(MOST_NODES).solution_limit(MOST_CLASSES);
-        let plain = Query::new(graph.clone(), Some(size));
+        let room = MOST_CLASSES.saturating_sub(classes.len() as u64);
+        let settings = Settings::new().threads(1).node_limit(nodes).solution_limit(room);
         let sets = independence::encode(&plain, size, Purpose::All, |c| c.len() == colours)?;
         let report = sets.problem.solver().with(settings).visit(|set| {
             let members = set.payloads().filter_map(Choice::vertex);
@@ -42,15 +74,10 @@ pub(super) fn encode(query: &Query, colours: usize) -> Result<Option<Plan>, Erro
         if !report.is_complete() {
             return Ok(None);
         }
+        nodes = nodes.saturating_sub(report.nodes());
     }
-    classes.sort_unstable_by(|a, b| a.set.cmp(&b.set));
-    let mut draft = query.draft(0, 0, 0)?;
-    draft.primary(Label::range("vertex", vertices));
-    for class in classes {
-        let items = class.set.clone().into_iter().map(|v| Label::new("vertex", v as usize));
-        draft.option(class, items);
-    }
-    Plan::new(draft).map(Some)
+    classes.sort_unstable_by(|a, b| b.set.len().cmp(&a.set.len()).then(a.set.cmp(&b.set)));
+    Ok(Some(classes))
 }
 
 pub(super) fn decode(choice: &Choice) -> Option<Vec<usize>> {

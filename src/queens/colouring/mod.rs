@@ -70,12 +70,10 @@ impl Rules for ColouringKind {
     }
 
     fn encode(&self, query: &Query, colours: usize, purpose: Purpose) -> Result<Plan, Error> {
-        if purpose != Purpose::Export
-            && let Some(plan) = classes::encode(query, colours)?
-        {
-            return Ok(plan);
+        match classes::encode(query, colours, purpose)? {
+            Some(plan) => Ok(plan),
+            None => direct::encode(query, colours, purpose),
         }
-        direct::encode(query, colours, purpose)
     }
 
     fn construct(&self, query: &Query, job: &mut Job<'_>) -> Result<Option<Known>, Error> {

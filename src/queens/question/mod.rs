@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use encoding::Encoding;
 pub use placement::Placement;
-pub(crate) use plan::{Hook, Plan};
+pub(crate) use plan::{Hook, HookMaker, Plan};
 pub(crate) use query::{Draft, Query, check_size};
 pub(crate) use rules::{Aim, Groups, Known, Ladder, Purpose, Rules, gather};
 pub(crate) use search::place_of;

@@ -7,10 +7,10 @@ use crate::{Error, Node, Problem, Solver, Symmetry};
 /// A pruning hook with the state of one worker. True cuts the node off.
 pub(crate) type Hook = Box<dyn FnMut(&Node<'_>) -> bool + Send>;
 
-type HookMaker = Box<dyn Fn() -> Hook + Send + Sync>;
+pub(crate) type HookMaker = Box<dyn Fn() -> Hook + Send + Sync>;
 
 /// Unasked, symmetry is used only on problems of at most so many entries.
-const CHEAP_ENTRIES: usize = 200_000;
+const CHEAP_ENTRIES: usize = 400_000;
 
 /// Unasked, shifts are used only if the group's order times the options is at most this.
 const CHEAP_CELLS: usize = 1 << 22;

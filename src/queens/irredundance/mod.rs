@@ -5,23 +5,22 @@
 //! that would dominate that one. A set may have many witnesses, so solutions are projected on the
 //! vertices.
 
-use std::sync::Arc;
+mod room;
 
 use super::independence;
 use super::question::{
-    Aim, Choice, Hook, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules,
-    check_size,
+    Aim, Choice, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules, check_size,
 };
+use crate::Error;
 use crate::graph::Graph;
 use crate::solver::Job;
 use crate::solver::Sense;
-use crate::{Error, Node};
 
 const OUT: u32 = 0;
 const IN: u32 = 1;
 
-/// The hook keeps a table of bits that is quadratic in the vertices, so it is for this many at most.
-const HOOKED_VERTICES: usize = 4096;
+/// The role of the option that leaves a vertex empty.
+const OUTSIDE: &str = "outside";
 
 /// Sets of pieces in which each has a square, perhaps its own, that no other attacks or occupies.
 /// Without a size, the largest.
@@ -83,7 +82,7 @@ impl Rules for IrredundanceKind {
             if let Some(option) = query.place(&mut draft, vertex, 0) {
                 option.items([items[0], pieces]).colour(state(vertex), IN);
             }
-            draft.option(Choice::helper("out").at(vertex), items).colour(state(vertex), OUT);
+            draft.option(Choice::helper(OUTSIDE).at(vertex), items).colour(state(vertex), OUT);
         }
         for vertex in query.allowed() {
             for private in graph.closed_neighbours(vertex) {
@@ -96,10 +95,8 @@ impl Rules for IrredundanceKind {
         }
         let mut plan = Plan::new(draft)?;
         plan.projection = Some(Label::range("vertex", vertices).collect());
-        if vertices <= HOOKED_VERTICES {
-            let room = Arc::new(Room::new(graph, plan.problem.payloads(), size));
-            plan.hook = Some(("undominated vertices", Box::new(move || room.clone().hook())));
-        }
+        let hook = room::hook(query, plan.problem.payloads(), size);
+        plan.hook = hook.map(|hook| ("room for the remaining pieces", hook));
         Ok(plan)
     }
 
@@ -114,46 +111,5 @@ impl Rules for IrredundanceKind {
         set.iter().flat_map(|&piece| graph.closed_neighbours(piece)).for_each(|v| times[v] += 1);
         let has_private = |&piece: &usize| graph.closed_neighbours(piece).any(|v| times[v] == 1);
         set.iter().all(has_private).then_some(set.len() as i64)
-    }
-}
-
-/// The bound: each piece still to come needs a private vertex of its own, among those that no
-/// piece dominates yet.
-struct Room {
-    size: usize,
-    vertices: usize,
-    /// By option: the vertex on which it puts a piece.
-    pieces: Vec<Option<u16>>,
-    /// By vertex: what it dominates, as bits.
-    reach: Vec<Vec<u64>>,
-}
-
-impl Room {
-    fn new(graph: &Graph, choices: &[Choice], size: usize) -> Room {
-        let vertices = graph.vertex_count();
-        let bits = |vertex| {
-            let mut words = vec![0; vertices.div_ceil(64)];
-            graph.closed_neighbours(vertex).for_each(|v| words[v / 64] |= 1 << (v % 64));
-            words
-        };
-        let pieces = choices.iter().map(|choice| choice.vertex().map(|v| v as u16)).collect();
-        Room { size, vertices, pieces, reach: (0..vertices).map(bits).collect() }
-    }
-
-    fn hook(self: Arc<Room>) -> Hook {
-        let mut dominated = vec![0u64; self.vertices.div_ceil(64)];
-        Box::new(move |node: &Node<'_>| {
-            dominated.fill(0);
-            let mut placed = 0;
-            for vertex in node.chosen().filter_map(|option| self.pieces[option]) {
-                placed += 1;
-                dominated
-                    .iter_mut()
-                    .zip(&self.reach[usize::from(vertex)])
-                    .for_each(|(d, r)| *d |= r);
-            }
-            let dominated: usize = dominated.iter().map(|word| word.count_ones() as usize).sum();
-            placed + self.vertices - dominated < self.size
-        })
     }
 }
