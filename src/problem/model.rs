@@ -82,6 +82,11 @@ impl Model {
         self.row(option).iter().any(|e| self.items[e.item as usize].primary)
     }
 
+    /// Whether the option is choosable, and holds no item whose upper bound is 0.
+    pub fn is_usable(&self, option: u32) -> bool {
+        self.is_choosable(option) && self.row(option).iter().all(|e| self.items[e.item as usize].hi > 0)
+    }
+
     /// Checkpoints store this hash, so what goes into it must never change.
     pub fn fingerprint(&self) -> u128 {
         *self.fingerprint.get_or_init(|| {

@@ -33,7 +33,7 @@ impl LiveList {
         };
         for shown in [true, false] {
             for option in model.options() {
-                if guide.shows(option) == shown && model.is_choosable(option) {
+                if guide.shows(option) == shown && model.is_usable(option) {
                     list.previous[option as usize] = list.previous[head];
                     list.restore(option);
                 }

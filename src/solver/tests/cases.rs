@@ -18,7 +18,10 @@ pub struct Seed(pub u64);
 
 impl Arbitrary for Seed {
     fn arbitrary(seeds: &mut Gen) -> Seed {
-        Seed(Random::new(u64::arbitrary(seeds)).next() ^ u64::arbitrary(seeds))
+        let seed = Seed(Random::new(u64::arbitrary(seeds)).next() ^ u64::arbitrary(seeds));
+        // The output is shown if the test fails, and then the last seed is the culprit.
+        println!("{seed:?}");
+        seed
     }
 }
 
