@@ -84,7 +84,8 @@ impl Model {
 
     /// Whether the option is choosable, and holds no item whose upper bound is 0.
     pub fn is_usable(&self, option: u32) -> bool {
-        self.is_choosable(option) && self.row(option).iter().all(|e| self.items[e.item as usize].hi > 0)
+        self.is_choosable(option)
+            && self.row(option).iter().all(|e| self.items[e.item as usize].hi > 0)
     }
 
     /// Checkpoints store this hash, so what goes into it must never change.

@@ -97,3 +97,23 @@ fn absurd_sizes_have_no_solution() {
         assert_eq!(armies.black(usize::MAX).optimum().unwrap(), None);
     }
 }
+
+/// The problems of two sizes can differ in their hooks alone, and must not share a record.
+#[test]
+fn checkpoints_and_shards_keep_the_sizes_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let armies = Armies::new(Board::square(9).unwrap());
+    let settings = Settings::new().checkpoint(folder.path().join("whole")).node_limit(2000);
+    let resumed =
+        std::iter::repeat_with(|| armies.clone().with(settings.clone()).solve(Goal::First));
+    let report = resumed.map(Result::unwrap).take(1000).find(|report| report.is_complete());
+    assert_eq!(report.unwrap().value(), Some(12));
+
+    let files = [1, 2, 3].map(|part| {
+        let file = folder.path().join(part.to_string());
+        let settings = Settings::new().shard(part, 3).checkpoint(&file);
+        assert!(armies.clone().with(settings).solve(Goal::First).unwrap().is_complete());
+        file
+    });
+    assert_eq!(quadrille::merge(files).unwrap().report().value(), Some(12));
+}

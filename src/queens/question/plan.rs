@@ -23,6 +23,8 @@ pub(crate) struct Plan {
     pub projection: Option<Vec<Label>>,
     /// A name, and a maker of hooks. They must respect the symmetries.
     pub hook: Option<(&'static str, HookMaker)>,
+    /// Levels may differ in their hooks alone, so a checkpoint needs this to tell them apart.
+    pub level: usize,
     /// Whether [`Choice::moved`] makes each of the query's symmetries one of the problem. If not,
     /// then to count or list up to symmetry the hook must let only one of each class through.
     pub symmetric: bool,
@@ -43,6 +45,7 @@ impl Plan {
             last: Vec::new(),
             projection: None,
             hook: None,
+            level: 0,
             symmetric: true,
             swaps: Vec::new(),
             offset: 0,
@@ -64,7 +67,7 @@ impl Plan {
             solver = solver.project(items.clone());
         }
         if let Some((name, make)) = &self.hook {
-            solver = solver.prune(name, make);
+            solver = solver.prune(&format!("{name} at level {}", self.level), make);
         }
         if query.up_to_symmetry && self.symmetric {
             return Ok(solver.symmetry(&self.symmetry(query, true)?).up_to_symmetry());

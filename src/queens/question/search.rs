@@ -91,6 +91,10 @@ impl Search {
         })
     }
 
+    fn plan(&self, level: usize, purpose: Purpose) -> Result<Plan, Error> {
+        Ok(Plan { level, ..self.rules.encode(&self.query, level, purpose)? })
+    }
+
     /// Does a task on the encoding of one level, optimising its costs if there is a sense.
     pub fn stage(
         &self,
@@ -99,7 +103,7 @@ impl Search {
         sense: Option<Sense>,
         task: &mut Task<'_>,
     ) -> Result<Report<Placement>, Error> {
-        let plan = self.rules.encode(&self.query, level, task.purpose())?;
+        let plan = self.plan(level, task.purpose())?;
         let solver = plan.optimiser(&self.query, sense)?;
         let (mut sound, mut seen) = (true, None);
         let report = match task {
@@ -163,7 +167,7 @@ impl Search {
                 (level, None, purpose)
             }
         };
-        let plan = self.rules.encode(&self.query, level, purpose)?;
+        let plan = self.plan(level, purpose)?;
         let estimate = plan.optimiser(&self.query, sense)?.with(settings.clone()).estimate()?;
         Ok(Estimate { fingerprint: self.digest().finish(), ..estimate })
     }
@@ -179,7 +183,7 @@ impl Search {
             Aim::Cost(sense, level) => (level, Some(sense)),
             Aim::Ladder(ladder) => (ladder.next(&self.settle(settings, ladder)?).0, None),
         };
-        let plan = self.rules.encode(&self.query, level, Purpose::All)?;
+        let plan = self.plan(level, Purpose::All)?;
         Ok(Listing { search: self, level, sense, plan })
     }
 
