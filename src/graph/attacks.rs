@@ -35,7 +35,7 @@ impl Piece {
     }
 
     /// Whether the piece may repeat its step within one move.
-    pub(super) fn slides(self) -> bool {
+    pub(crate) fn slides(self) -> bool {
         matches!(self, Piece::Queen | Piece::Rook | Piece::Bishop)
     }
 }

@@ -43,10 +43,7 @@ pub struct DominationKind {
 impl Domination {
     /// Asks for the dominating sets of a board or a graph.
     pub fn new(graph: impl Into<Graph>) -> Domination {
-        Question::of(
-            graph.into(),
-            DominationKind { independent: false, total: false, diagonal: None },
-        )
+        Question::of(graph.into(), DominationKind::PLAIN)
     }
 
     /// No piece may attack another.
@@ -115,8 +112,28 @@ impl Rules for DominationKind {
         Plan::new(draft)
     }
 
-    /// After the given pieces, each piece dominates as many new vertices as it can.
     fn construct(&self, query: &Query, _: &mut Job<'_>) -> Result<Option<Known>, Error> {
+        let held = self.greedy(query);
+        let spare = query.size.map_or(0, |size| size.saturating_sub(held.count_ones()));
+        let set = held.iter_ones().chain(query.allowed().filter(|&v| !held[v]).take(spare));
+        let note = "the placement comes from a greedy construction".into();
+        Ok(Some(Known { groups: vec![set.collect()], note }))
+    }
+
+    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
+        let (graph, set) = (&query.graph, query.set_of(groups)?);
+        let mut dominated = bitvec![0; graph.vertex_count()];
+        set.iter().flat_map(|&v| self.reach(graph, v)).for_each(|v| dominated.set(v, true));
+        let valid = dominated.all() && (!self.independent || graph.is_independent(set));
+        valid.then_some(set.len() as i64)
+    }
+}
+
+impl DominationKind {
+    pub(super) const PLAIN: Self = Self { independent: false, total: false, diagonal: None };
+
+    /// After the given pieces, each piece dominates as many new vertices as it can.
+    fn greedy(&self, query: &Query) -> BitVec {
         let graph = &query.graph;
         let mut open = bitvec![1; graph.vertex_count()];
         let mut held = bitvec![0; graph.vertex_count()];
@@ -136,22 +153,17 @@ impl Rules for DominationKind {
                 queue.push((gain, Reverse(vertex)));
             }
         }
-        let spare = query.size.map_or(0, |size| size.saturating_sub(held.count_ones()));
-        let set = held.iter_ones().chain(query.allowed().filter(|&v| !held[v]).take(spare));
-        let note = "the placement comes from a greedy construction".into();
-        Ok(Some(Known { groups: vec![set.collect()], note }))
+        held
     }
 
-    fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
-        let (graph, set) = (&query.graph, query.set_of(groups)?);
-        let mut dominated = bitvec![0; graph.vertex_count()];
-        set.iter().flat_map(|&v| self.reach(graph, v)).for_each(|v| dominated.set(v, true));
-        let valid = dominated.all() && (!self.independent || graph.is_independent(set));
-        valid.then_some(set.len() as i64)
+    /// Whether the greedy rule shows that there is a dominating set of the query's size.
+    pub(super) fn is_easy(&self, query: &Query) -> bool {
+        let set: Vec<usize> = self.greedy(query).iter_ones().collect();
+        query.size.is_some_and(|size| (set.len()..=query.allowed().count()).contains(&size))
+            && query.given.iter().all(|&vertex| query.allows(vertex))
+            && self.score(&Query::new(query.graph.clone(), None), &[set]).is_some()
     }
-}
 
-impl DominationKind {
     /// What a piece dominates. These are also the vertices from which its own is dominated.
     fn reach(&self, graph: &Graph, vertex: usize) -> impl Iterator<Item = usize> + use<> {
         graph.closed_neighbours(vertex).skip(self.total.into())

@@ -6,6 +6,9 @@
 //! | [`Domination`] | pieces that attack or occupy every square |
 //! | [`Colouring`] | a partition of the squares into independent sets |
 //! | [`Irredundance`] | pieces that each have a square to themselves |
+//! | [`Armies`] | white and black pieces, none of which attacks the other colour |
+//! | [`Unattacked`] | pieces that leave the most squares unattacked |
+//! | [`Boundary`] | pieces with the least or the greatest edge, outer or inner boundary |
 //! | [`hamiltonian_cycle`] | a closed tour of the squares |
 //! | [`Pursuit`] | best play in the pursuit game |
 //!
@@ -21,9 +24,10 @@ mod independence;
 mod irredundance;
 mod pursuit;
 mod question;
+mod set;
 
-pub use armies::*;
-pub use boundary::*;
+pub use armies::{Armies, ArmiesKind};
+pub use boundary::{Boundary, BoundaryKind, Unattacked, UnattackedKind};
 pub use colouring::{Colouring, ColouringKind};
 pub use domination::{Domination, DominationKind};
 pub use hamiltonian::hamiltonian_cycle;

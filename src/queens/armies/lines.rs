@@ -4,6 +4,8 @@
 //! colour can hold a queen of that colour, and the hook counts these squares, exactly at a leaf.
 //! So the problem holds no queens at all, and a node costs little more than its bound.
 
+use std::array::from_fn;
+
 use super::cut::Cut;
 use crate::Error;
 use crate::graph::{Board, Topology};
@@ -75,6 +77,11 @@ impl Shades {
         self.0[army][family] |= places;
     }
 
+    #[inline]
+    fn with(self, other: &Shades) -> Shades {
+        Shades(from_fn(|army| from_fn(|family| self.0[army][family] | other.0[army][family])))
+    }
+
     /// For each army, the squares of a row that lie on no line of the other.
     #[inline]
     fn candidates(&self, board: Board, row: usize) -> [u32; 2] {
@@ -128,7 +135,9 @@ pub(super) fn encode(query: &Query, board: Board, sizes: [usize; 2]) -> Result<P
             let choice = Choice::helper(LINE).over(line.squares.iter().copied()).tagged(army);
             let ration = ration(line.family).filter(|_| army == small);
             draft.option(choice, [Label::new(LINE, number)]).items(ration);
-            paints.push((army as u8, line.family as u8, line.places));
+            let mut shades = Shades::default();
+            shades.paint(army, line.family, line.places);
+            paints.push(shades);
         }
     }
 
@@ -137,10 +146,7 @@ pub(super) fn encode(query: &Query, board: Board, sizes: [usize; 2]) -> Result<P
     let make = move || -> Hook {
         let (paints, mut cut) = (paints.clone(), Cut::new(board, sizes));
         Box::new(move |node| {
-            let mut shades = Shades::default();
-            for (army, family, places) in node.chosen().map(|option| paints[option]) {
-                shades.paint(army.into(), family.into(), places);
-            }
+            let shades = node.chosen().fold(Shades::default(), |all, o| all.with(&paints[o]));
             shades.is_refuted(board, &mut cut)
         })
     };

@@ -1,11 +1,13 @@
 //! Peaceable armies: white and black pieces, none of which attacks the other colour.
 
 mod ainley;
+mod construct;
 mod cut;
 mod lines;
 mod pieces;
 #[cfg(test)]
 mod tests;
+mod vertices;
 
 use cut::Cut;
 pub(super) use pieces::Second;
@@ -14,9 +16,8 @@ use super::question::{
     Aim, Choice, Groups, Kind, Known, Ladder, Plan, Purpose, Query, Question, Rules, gather,
 };
 use crate::Error;
-use crate::graph::{Graph, GraphError, Picture, Piece, Topology};
-use crate::solver::Job;
-use crate::solver::Sense;
+use crate::graph::{Graph, GraphError, Picture, Piece};
+use crate::solver::{Job, Sense};
 
 /// Peaceable armies: white and black pieces, none of which attacks the other colour.
 ///
@@ -95,17 +96,17 @@ impl Rules for ArmiesKind {
         let black = self.black.unwrap_or(white);
         let mut plan = encode(query, [white, black], Second::Pieces, purpose)?;
         if self.black.is_none() || self.black == query.size {
-            plan.swaps.push(|choice| choice.clone().tagged(1 - choice.tag as usize));
+            plan.swaps.push(|choice| match choice.role {
+                vertices::EMPTY => choice.clone(),
+                _ => choice.clone().tagged(1 - choice.tag as usize),
+            });
         }
         Ok(plan)
     }
 
     fn construct(&self, query: &Query, _: &mut Job<'_>) -> Result<Option<Known>, Error> {
-        let board = query.graph.board().filter(|board| board.piece() == Piece::Queen);
-        Ok(board.filter(|board| board.topology() == Topology::Flat).map(|board| Known {
-            groups: self.trim(query, ainley::armies(board)),
-            note: "found by Ainley's construction".into(),
-        }))
+        let known = construct::best(query, self.black);
+        Ok(known.map(|known| Known { groups: self.trim(query, known.groups), ..known }))
     }
 
     fn decode(&self, query: &Query, _: usize, choices: &[&Choice]) -> Groups {
@@ -139,6 +140,9 @@ pub(super) fn encode(
     match (purpose, bounded) {
         (Purpose::Exists, Some(board)) if query.is_free() => lines::encode(query, board, sizes),
         (Purpose::Export, _) => pieces::encode(query, sizes, second, None),
+        _ if second == Second::Pieces && vertices::suits(&query.graph) => {
+            vertices::encode(query, sizes)
+        }
         _ => pieces::encode(query, sizes, second, bounded),
     }
 }

@@ -57,6 +57,19 @@ pub(super) fn encode(query: &Query, sense: Sense) -> Result<Plan, Error> {
     Ok(plan)
 }
 
+/// The problem whose solutions are all the sets of the query's size.
+pub(super) fn any_set(query: &Query) -> Result<Plan, Error> {
+    let (vertices, members) = (query.graph.vertex_count(), Label::new("size", 0));
+    let mut draft = query.draft(1, vertices as u64, 2 * vertices as u64)?;
+    draft.primary_times([members], size(query));
+    for vertex in 0..vertices {
+        if let Some(piece) = query.place(&mut draft, vertex, 0) {
+            piece.items([members]);
+        }
+    }
+    Plan::new(draft)
+}
+
 /// A vertex can yet be sheltered only if the set has room for the members that this needs. `needs`
 /// gives them for the first options.
 fn hook(needs: Arc<[Vec<usize>]>, vertices: usize, size: usize) -> Hook {

@@ -7,8 +7,11 @@ mod unattacked;
 
 pub use unattacked::{Unattacked, UnattackedKind};
 
+use super::DominationKind;
 use super::armies::{self, Second};
-use super::question::{Aim, Choice, Groups, Kind, Ladder, Plan, Purpose, Query, Question, Rules};
+use super::question::{
+    Aim, Choice, Groups, Kind, Ladder, Plan, Purpose, Query, Question, Rules, check_size,
+};
 use crate::Error;
 use crate::graph::Graph;
 use crate::solver::Sense;
@@ -81,6 +84,26 @@ impl Boundary {
     }
 }
 
+impl BoundaryKind {
+    /// The optimum, if it is plain beforehand. Then the sets that attain it are found without costs,
+    /// which lets the solver count them in bulk.
+    fn plateau(&self, query: &Query) -> Result<Option<usize>, Error> {
+        let graph = &query.graph;
+        Ok(match (self.measure, self.sense) {
+            (Measure::Inner, _) => {
+                check_size(0, 0, 2 * graph.edge_count())?;
+                let is_exposed = |vertex| graph.degree(vertex) >= size(query);
+                (0..graph.vertex_count()).all(is_exposed).then_some(size(query))
+            }
+            (Measure::Outer, Sense::Most) if !query.ranked => {
+                check_size(0, 0, 2 * graph.edge_count())?;
+                DominationKind::PLAIN.is_easy(query).then_some(outside(query))
+            }
+            _ => None,
+        })
+    }
+}
+
 impl Rules for BoundaryKind {
     fn subject(&self) -> String {
         let measure = match self.measure {
@@ -98,12 +121,26 @@ impl Rules for BoundaryKind {
                 let bound = worst - unattacked::most_spared(query);
                 Aim::Ladder(Ladder { sense, bound, worst, climbs: true })
             }
-            (_, sense) => Aim::Cost(sense, size(query)),
+            (_, sense) => match self.plateau(query)? {
+                Some(value) => {
+                    Aim::Ladder(Ladder { sense, bound: value, worst: value, climbs: false })
+                }
+                None => Aim::Cost(sense, size(query)),
+            },
         })
     }
 
     fn encode(&self, query: &Query, level: usize, purpose: Purpose) -> Result<Plan, Error> {
+        let is_flat = purpose != Purpose::Export && self.plateau(query)?.is_some();
         match (self.measure, self.sense) {
+            (Measure::Inner, _) if is_flat => inner::any_set(query),
+            (Measure::Outer, _) if is_flat => {
+                DominationKind::PLAIN.encode(query, size(query), purpose)
+            }
+            // The same edges leave a set and its complement, and fewer pieces are placed sooner.
+            (Measure::Edge, sense) if purpose != Purpose::Export && is_majority(query) => {
+                edge::encode(&query.complement(), sense)
+            }
             (Measure::Edge, sense) => edge::encode(query, sense),
             (Measure::Inner, sense) => inner::encode(query, sense),
             // The vertices that are neither in the set nor on its boundary make a second army.
@@ -120,7 +157,15 @@ impl Rules for BoundaryKind {
     }
 
     fn decode(&self, query: &Query, _: usize, choices: &[&Choice]) -> Groups {
-        armies::first_army(query, size(query), choices)
+        let mut groups = armies::first_army(query, size(query), choices);
+        if let (Measure::Edge, [set]) = (self.measure, &mut groups[..])
+            && is_majority(query)
+            && set.len() == outside(query)
+        {
+            set.sort_unstable();
+            *set = (0..query.graph.vertex_count()).filter(|v| is_outside(set, v)).collect();
+        }
+        groups
     }
 
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
@@ -144,6 +189,11 @@ fn size(query: &Query) -> usize {
 /// The number of vertices outside the set.
 fn outside(query: &Query) -> usize {
     query.graph.vertex_count().saturating_sub(size(query))
+}
+
+/// Whether the set has more vertices than it leaves, and no more than there are.
+fn is_majority(query: &Query) -> bool {
+    (outside(query) + 1..=query.graph.vertex_count()).contains(&size(query))
 }
 
 fn is_outside(set: &[usize], vertex: &usize) -> bool {

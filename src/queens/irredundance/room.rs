@@ -7,51 +7,12 @@
 //! and miss `r - 1`, and an open vertex must be reached by a candidate and missed by `r - 1`. Those
 //! that fail are struck out, until none does or too few are left.
 
-use std::array;
 use std::sync::Arc;
 
 use super::OUTSIDE;
 use crate::Node;
 use crate::queens::question::{Choice, HookMaker, Query};
-
-/// A set of up to `64 * W` vertices.
-#[derive(Clone, Copy, PartialEq)]
-struct Set<const W: usize>([u64; W]);
-
-impl<const W: usize> Set<W> {
-    const EMPTY: Self = Set([0; W]);
-
-    fn of(vertices: impl IntoIterator<Item = usize>) -> Self {
-        let mut set = Self::EMPTY;
-        vertices.into_iter().for_each(|v| set.0[v / 64] |= 1 << (v % 64));
-        set
-    }
-
-    fn and(self, other: Self) -> Self {
-        Set(array::from_fn(|i| self.0[i] & other.0[i]))
-    }
-
-    fn or(self, other: Self) -> Self {
-        Set(array::from_fn(|i| self.0[i] | other.0[i]))
-    }
-
-    fn without(self, other: Self) -> Self {
-        Set(array::from_fn(|i| self.0[i] & !other.0[i]))
-    }
-
-    fn len(self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
-    }
-
-    fn for_each(self, mut visit: impl FnMut(usize)) {
-        for (i, mut word) in self.0.into_iter().enumerate() {
-            while word != 0 {
-                visit(64 * i + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
-        }
-    }
-}
+use crate::queens::set::Set;
 
 struct Room<const W: usize> {
     size: usize,
@@ -127,7 +88,7 @@ impl<const W: usize> Room<W> {
         let most = (others.len() + 1).saturating_sub(to_come);
         set.for_each(|v| {
             let fits = (1..=most).contains(&others.and(self.reach[v]).len());
-            set.0[v / 64] ^= u64::from(!fits) << (v % 64);
+            set.flip(v, !fits);
         });
         set
     }

@@ -126,7 +126,9 @@ impl<K: Kind> Question<K> {
     /// The report's value is that of the best placement found. For an optimum, its bound is what
     /// has been proved. Its notes name any construction that was used.
     pub fn solve(&self, goal: Goal) -> Result<Report<Placement>, Error> {
-        self.search()?.run(&self.settings, Task::Solve(goal))
+        let mut search = self.search()?;
+        search.query.ranked = matches!(goal, Goal::Best(_));
+        search.run(&self.settings, Task::Solve(goal))
     }
 
     /// Shows each placement to `visitor`, one at a time, until it breaks.

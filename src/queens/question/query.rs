@@ -19,13 +19,15 @@ pub(crate) struct Query {
     /// By vertex: whether it may hold a piece.
     allowed: BitVec,
     pub up_to_symmetry: bool,
+    /// Whether placements short of the optimum may be wanted too, in order of value.
+    pub ranked: bool,
 }
 
 impl Query {
     /// A query with no givens.
     pub fn new(graph: Graph, size: Option<usize>) -> Query {
         let allowed = bitvec![1; graph.vertex_count()];
-        Query { graph, size, given: Vec::new(), allowed, up_to_symmetry: false }
+        Query { graph, size, given: Vec::new(), allowed, up_to_symmetry: false, ranked: false }
     }
 
     pub(super) fn give(&mut self, vertices: &[usize]) -> Result<(), Error> {
@@ -43,6 +45,14 @@ impl Query {
         let set = self.set(vertices)?;
         self.allowed &= set;
         Ok(())
+    }
+
+    /// The query whose sets are the complements of this one's, which has at most all the vertices.
+    pub fn complement(&self) -> Query {
+        let mut allowed = bitvec![1; self.allowed.len()];
+        self.given.iter().for_each(|&vertex| allowed.set(vertex, false));
+        let size = self.size.map(|size| allowed.len() - size);
+        Query { size, given: self.allowed.iter_zeros().collect(), allowed, ..self.clone() }
     }
 
     pub fn allows(&self, vertex: usize) -> bool {

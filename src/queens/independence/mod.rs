@@ -5,12 +5,14 @@
 //! items, each with an option that leaves it empty, and an item counts these options. With `k = p`
 //! there are none: for queens that is the classic encoding, rows and columns primary.
 
+mod cover;
+
 use super::cliques::Cliques;
 use super::question::{
     Aim, Choice, Kind, Known, Label, Ladder, Plan, Purpose, Query, Question, Rules,
 };
 use crate::Error;
-use crate::graph::{Board, Graph, Piece};
+use crate::graph::{Board, Graph, Piece, Topology};
 use crate::problem::Names;
 use crate::solver::Job;
 use crate::solver::Sense;
@@ -64,7 +66,21 @@ impl Rules for IndependenceKind {
     }
 
     fn encode(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
-        encode(query, size, purpose, |_| false)
+        if let Some(most) = most_on_torus(&query.graph)
+            && size > most
+            && purpose != Purpose::Export
+        {
+            let mut draft = query.draft(1, 0, 0)?;
+            draft.primary([Label::new("pieces", 0)]);
+            let note = format!("at most {most} queens fit, by the theorems of Pólya and Monsky");
+            return Ok(Plan { notes: vec![note], ..Plan::new(draft)? });
+        }
+        let mut plan = encode(query, size, purpose, |_| false)?;
+        if query.graph.board().is_none() && (purpose == Purpose::Exists || query.size.is_none()) {
+            let hook = cover::hook(query, plan.problem.payloads(), size);
+            plan.hook = hook.map(|hook| ("cover by cliques", hook));
+        }
+        Ok(plan)
     }
 
     fn construct(&self, query: &Query, _: &mut Job<'_>) -> Result<Option<Known>, Error> {
@@ -74,6 +90,18 @@ impl Rules for IndependenceKind {
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
         let set = query.set_of(groups)?;
         query.graph.is_independent(set).then_some(set.len() as i64)
+    }
+}
+
+/// No more queens fit on a square torus, if it is one that holds fewer than its side. Summing the
+/// coordinates of the queens and their squares modulo `n` refutes `n` queens where 2 or 3 divides
+/// `n` (Pólya), and `n - 1` where 3 or 4 does (Monsky).
+fn most_on_torus(graph: &Graph) -> Option<usize> {
+    let board = graph.board().filter(|board| board.piece() == Piece::Queen)?;
+    match board.rows() {
+        n if board.topology() == Topology::Flat || board.columns() != n => None,
+        n if n % 3 == 0 || n % 4 == 0 => Some(n - 2),
+        n => (n % 2 == 0).then_some(n - 1),
     }
 }
 

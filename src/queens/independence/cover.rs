@@ -1,0 +1,67 @@
+//! A bound for dense graphs: cover the vertices that may still join by cliques, greedily. Each
+//! clique holds at most one piece. The sets are bitsets, as in San Segundo's clique solvers.
+
+use std::sync::Arc;
+
+use crate::Node;
+use crate::queens::question::{Choice, HookMaker, Query};
+use crate::queens::set::Set;
+
+/// On a sparser graph the solver does better without a hook, since it can then count by layers.
+const LEAST_MEAN_DEGREE: u64 = 8;
+
+/// Vertices are renumbered by ascending degree, which is the order in which cliques take them.
+struct Cover<const W: usize> {
+    size: usize,
+    /// By option: the vertex on which it puts a piece.
+    pieces: Vec<Option<usize>>,
+    neighbours: Vec<Set<W>>,
+}
+
+/// The hook for an encoding with these options, if the graph suits it.
+pub(super) fn hook(query: &Query, choices: &[Choice], size: usize) -> Option<HookMaker> {
+    match query.graph.vertex_count() {
+        _ if query.graph.mean_degree() < LEAST_MEAN_DEGREE => None,
+        ..=128 => Some(Cover::<2>::maker(query, choices, size)),
+        129..=256 => Some(Cover::<4>::maker(query, choices, size)),
+        257..=1024 => Some(Cover::<16>::maker(query, choices, size)),
+        _ => None,
+    }
+}
+
+impl<const W: usize> Cover<W> {
+    fn maker(query: &Query, choices: &[Choice], size: usize) -> HookMaker {
+        let graph = &query.graph;
+        let mut order: Vec<usize> = (0..graph.vertex_count()).collect();
+        order.sort_by_cached_key(|&vertex| graph.degree(vertex));
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place);
+        let near = |&vertex: &usize| Set::of(graph.neighbours(vertex).map(|v| places[v]));
+        let cover = Arc::new(Cover::<W> {
+            size,
+            pieces: choices.iter().map(|choice| choice.vertex().map(|v| places[v])).collect(),
+            neighbours: order.iter().map(near).collect(),
+        });
+        Box::new(move || {
+            let cover = cover.clone();
+            Box::new(move |node| cover.is_too_small(node))
+        })
+    }
+
+    fn is_too_small(&self, node: &Node<'_>) -> bool {
+        let placed = node.chosen().filter_map(|option| self.pieces[option]).count();
+        let mut open = Set::EMPTY;
+        node.live().filter_map(|option| self.pieces[option]).for_each(|v| open.flip(v, true));
+        for _ in placed..self.size {
+            if open == Set::EMPTY {
+                return true;
+            }
+            let mut candidates = open;
+            while let Some(vertex) = candidates.first() {
+                open.flip(vertex, true);
+                candidates = candidates.and(self.neighbours[vertex]);
+            }
+        }
+        false
+    }
+}
