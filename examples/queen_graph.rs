@@ -5,7 +5,8 @@ use std::fmt::Display;
 use quadrille::Settings;
 use quadrille::graph::{Board, Graph, Piece, Topology};
 use quadrille::queens::{
-    Colouring, Domination, Independence, Irredundance, Kind, Pursuit, Question, hamiltonian_cycle,
+    Boundary, Colouring, Domination, Independence, Irredundance, Kind, Pursuit, Question,
+    hamiltonian_cycle,
 };
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -59,6 +60,9 @@ fn independence(board: Board) -> Result {
 fn domination(board: Board) -> Result {
     let five = || Domination::new(board).size(5);
     println!("\nDomination on 8x8");
+    let attacked = optimum(Boundary::outer(board, 4).maximise())?;
+    let missed = board.squares() as i64 - 4 - attacked;
+    println!("  Four queens leave at least {missed} squares unattacked.");
     println!("  Five queens dominate in {} ways. Of these sets,", five().count()?);
     println!("    independent:          {}", five().independent().count()?);
     println!("    total:                {}", five().total().count()?);

@@ -92,3 +92,18 @@ fn irredundant_queens() {
     assert_eq!(answer(Irredundance::new(board(6))), (7, 64));
     assert_eq!(answer(Irredundance::new(board(5)).size(4)), (4, 4115));
 }
+
+/// The exported problem does not know the theorems, so its search confirms them.
+#[test]
+fn queens_on_a_torus() {
+    let torus = |board: Board| Independence::new(board.with_topology(Topology::Torus));
+    let optima = [1, 1, 1, 2, 5, 4, 7, 6, 7, 9, 11, 10];
+    assert_optima(torus, &optima);
+    for (n, most) in (1..).zip(optima) {
+        let encoding = torus(board(n)).size(most as usize + 1).encode().unwrap();
+        let solver = encoding.problem().solver().symmetry(&encoding.symmetry().unwrap());
+        assert!(solver.first().unwrap().is_none(), "A085801 at {n}");
+    }
+    let report = torus(board(24)).solve(Goal::First).unwrap();
+    assert!(report.value() == Some(22) && report.notes().iter().any(|n| n.contains("Monsky")));
+}

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use quadrille::graph::{Board, Piece, Topology};
-use quadrille::queens::{Colouring, Domination, Independence, Irredundance, Kind, Question};
+use quadrille::queens::{
+    Armies, Boundary, Colouring, Domination, Independence, Irredundance, Kind, Question, Unattacked,
+};
 use quadrille::{Error, Goal, Settings, merge};
 
 use crate::brute::graphs;
@@ -23,6 +25,15 @@ macro_rules! for_questions {
         $check(Irredundance::new(board("4")));
         $check(Colouring::new(board("5")));
         $check(Colouring::new(board("3x4")).up_to_symmetry());
+        $check(Armies::new(board("6")));
+        $check(Armies::new(board("5").with_topology(Topology::Cylinder)).black(2));
+        $check(Armies::new(board("4x5").with_piece(Piece::King)));
+        $check(Unattacked::new(board("6"), 4));
+        $check(Boundary::outer(board("5"), 3));
+        $check(Boundary::outer(board("4"), 3).maximise());
+        $check(Boundary::outer(board("6"), 2).maximise());
+        $check(Boundary::edge(board("4"), 12).maximise());
+        $check(Boundary::inner(board("4").with_piece(Piece::Knight), 6));
         for graph in graphs(11).into_iter().rev().take(3) {
             $check(Independence::new(&graph));
             $check(Colouring::new(&graph));

@@ -215,3 +215,21 @@ fn the_bound_on_irredundant_sets_cuts_off_no_solution() {
         assert!(!count.is_zero() && question.count().unwrap() == count, "{question:?}");
     }
 }
+
+/// The exported problem has no hook. These graphs are dense enough for one, at each of its widths.
+#[test]
+fn the_bound_on_independent_sets_cuts_off_no_solution() {
+    let mut random = Random(8);
+    for (vertices, gaps) in [(20, 2), (30, 2), (40, 2), (70, 3), (140, 6), (270, 20)] {
+        let pairs = (0..vertices).flat_map(|u| (0..u).map(move |v| (u, v)));
+        let graph = Graph::from_edges(vertices, pairs.filter(|_| random.below(gaps) > 0)).unwrap();
+        let question = Independence::new(graph).forbid([random.below(vertices)]);
+        let unbounded = |size: i64| {
+            let encoding = question.clone().size(size as usize).encode().unwrap();
+            encoding.problem().solver().count().unwrap()
+        };
+        let most = question.optimum().unwrap().unwrap();
+        assert_eq!(question.count().unwrap(), unbounded(most), "{question:?}");
+        assert_eq!(unbounded(most + 1), 0, "{question:?}");
+    }
+}

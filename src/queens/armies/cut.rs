@@ -28,9 +28,6 @@ pub(super) const SIDE: usize = 32;
 /// `p + q`. A line has at most `SIDE` squares, so three balances add up within an `i16`.
 const WEIGHT: i32 = 256;
 
-/// The flow is tried only if a perfect one would beat the target by so many parts in a hundred.
-const MARGIN: i32 = 5;
-
 const SWEEPS: usize = 20;
 const LANES: usize = 8;
 
@@ -94,7 +91,7 @@ impl Cut {
             return true;
         }
         // At best each army keeps a part of its candidates, and the two parts add up to one.
-        if 100 * (white * blacks + black * whites) <= (100 + MARGIN) * whites * blacks {
+        if white * blacks + black * whites <= whites * blacks {
             return false;
         }
         for (number, row) in self.rows.iter_mut().enumerate() {
@@ -182,7 +179,7 @@ impl Row {
             balance += block.level(weights, rising, falling, fill).iter().sum::<i16>();
         }
         // All the squares follow the level at once, so it must move gently.
-        self.level = balance >> 7;
+        self.level = balance >> 6;
         balance.abs().into()
     }
 }
