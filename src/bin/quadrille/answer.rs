@@ -65,8 +65,10 @@ impl<S: Scene> Answer<'_, S> {
             Some(found) => self.scene.json(&mut solution, found),
             None => solution.push_str("null"),
         }
+        let has_optimum = self.optimises && self.report.value().is_some();
         let mut object = Object::of(self.report)
-            .maybe("optimal", self.optimises.then(|| self.is_proved() && self.shard.is_none()))
+            .maybe("bound", self.report.bound().filter(|_| self.optimises))
+            .maybe("optimal", has_optimum.then(|| self.is_proved() && self.shard.is_none()))
             .maybe("shard", self.shard.map(|shard| shard.to_string()))
             .raw("solution", &solution);
         if let Some(Goal::Best(_) | Goal::Sample(_)) = self.goal {

@@ -70,7 +70,7 @@ pub struct Output {
     #[arg(long)]
     pub json: bool,
     /// Also draw the (first) solution on its board or graph
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = values::file())]
     pub svg: Option<PathBuf>,
 }
 
@@ -90,7 +90,7 @@ pub struct Run {
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     pub time_limit: Option<Duration>,
     /// Save the search to FILE, and resume from it if it exists
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = values::file())]
     pub checkpoint: Option<PathBuf>,
     /// The time between saves [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds, requires = "checkpoint")]

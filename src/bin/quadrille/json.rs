@@ -26,7 +26,6 @@ impl Object {
         let (nodes, problem) = (report.nodes().into(), Some(report.fingerprint()));
         Object::new(report.is_complete(), report.value(), nodes, problem)
             .maybe("count", report.count().map(ToString::to_string))
-            .maybe("bound", report.bound())
             .maybe("reason", report.stop().map(|stop| stop.to_string()))
             .maybe("notes", Some(report.notes()).filter(|notes| !notes.is_empty()))
     }

@@ -25,6 +25,9 @@ use failure::{Ending, Failure};
 
 fn main() {
     let Arguments { command, threads } = Arguments::parse();
+    // With this signal caught, a write past `ulimit -f` is an error that can be reported.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     match run(command, threads).and_then(|ending| console::flush().map(|()| ending)) {
         Ok(ending) => ending.exit(),
         Err(failure) => failure.exit(),

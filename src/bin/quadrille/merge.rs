@@ -24,7 +24,8 @@ pub fn run(files: &[PathBuf], output: &Output) -> Result<Ending, Failure> {
         0 | 1 => Goal::First,
         kept => Goal::Best(kept),
     });
-    let (solution, optimises) = (report.solution(), report.bound().is_some());
+    let solution = report.solution();
+    let optimises = report.bound().is_some() && report.bound() == report.value();
     Answer { scene, report, goal, solution, optimises, shard: None }.print(output)?;
     Ok(Ending::Finished)
 }

@@ -1,9 +1,10 @@
 //! Reading the values of flags, and writing quantities for people.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use quadrille::graph::{Board, Piece};
 use quadrille::{Engine, limits};
 
@@ -50,7 +51,16 @@ impl fmt::Display for Shard {
 pub fn shard(text: &str) -> Result<Shard, &'static str> {
     let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
     let shard = numbers.map(|(part, parts)| Shard { part, parts });
-    shard.ok_or("write I/N for part I of N, from 1, as in 3/16")
+    let shard = shard.filter(|shard| (1..=shard.parts).contains(&shard.part));
+    shard.ok_or("write I/N for part I of N, with I from 1 to N, as in 3/16")
+}
+
+/// A parser for the name of a file that is to be written.
+pub fn file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.as_os_str() == "-" {
+        true => Err("name a file: standard output is for the results"),
+        false => Ok(path),
+    })
 }
 
 pub fn option(text: &str) -> Result<usize, &'static str> {

@@ -41,10 +41,10 @@ pub fn watched<T>(
     // A search is none the worse if this thread cannot be had.
     let _ = thread::Builder::new().stack_size(1 << 18).spawn(move || {
         while !cancelled.load(Relaxed) {
-            thread::sleep(TICK);
             if has_bar {
                 draw(start.elapsed());
             }
+            thread::sleep(TICK);
         }
         // Programs such as `timeout` send each signal twice, which is not a second Ctrl-C.
         thread::sleep(TICK / 2);
