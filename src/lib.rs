@@ -24,3 +24,7 @@ pub use solver::{
     Backbone, CheckpointError, Error, Estimate, Goal, Merged, Progress, Report, Settings, Solution,
     Solutions, Solver, Stop, Uniqueness, merge,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/long-runs.md")]
+struct LongRuns;
