@@ -35,3 +35,95 @@ impl Iterator for Ones<'_> {
         Some(64 * self.at + bit)
     }
 }
+
+#[inline(always)]
+pub(super) fn insert(set: &mut [u64], member: usize) {
+    set[member / 64] |= 1 << (member % 64);
+}
+
+#[inline(always)]
+pub(super) fn remove(set: &mut [u64], member: usize) {
+    set[member / 64] &= !(1 << (member % 64));
+}
+
+/// Makes the set hold exactly the numbers below `end`.
+#[inline(always)]
+pub(super) fn fill(set: &mut [u64], end: usize) {
+    for (at, word) in set.iter_mut().enumerate() {
+        *word = !u64::MAX.unbounded_shl(end.saturating_sub(64 * at) as u32);
+    }
+}
+
+#[inline(always)]
+pub(super) fn size(set: &[u64]) -> usize {
+    let mut size = 0;
+    for word in set {
+        size += word.count_ones() as usize;
+    }
+    size
+}
+
+#[inline(always)]
+pub(super) fn common(set: &[u64], other: &[u64]) -> usize {
+    let mut size = 0;
+    for (word, other) in set.iter().zip(&other[..set.len()]) {
+        size += (word & other).count_ones() as usize;
+    }
+    size
+}
+
+#[inline(always)]
+pub(super) fn is_empty(set: &[u64]) -> bool {
+    set.iter().fold(0, |any, word| any | word) == 0
+}
+
+#[inline(always)]
+pub(super) fn is_subset(set: &[u64], other: &[u64]) -> bool {
+    set.iter().zip(other).all(|(word, other)| word & !other == 0)
+}
+
+#[inline(always)]
+pub(super) fn intersect(set: &mut [u64], other: &[u64]) {
+    let other = &other[..set.len()];
+    set.iter_mut().zip(other).for_each(|(word, other)| *word &= other);
+}
+
+#[inline(always)]
+pub(super) fn unite(set: &mut [u64], other: &[u64]) {
+    let other = &other[..set.len()];
+    set.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
+}
+
+#[inline(always)]
+pub(super) fn subtract(set: &mut [u64], other: &[u64]) {
+    let other = &other[..set.len()];
+    set.iter_mut().zip(other).for_each(|(word, other)| *word &= !other);
+}
+
+/// The least member of a set that is not empty. A short set is read without a jump.
+#[inline(always)]
+pub(super) fn first(set: &[u64]) -> usize {
+    if set.len() > 4 {
+        return Ones::new(set).next().unwrap_or(0);
+    }
+    let (mut base, mut word) = (0, 0);
+    for at in (0..set.len()).rev() {
+        (base, word) = std::hint::select_unpredictable(set[at] != 0, (64 * at, set[at]), (base, word));
+    }
+    base + (word.trailing_zeros() % 64) as usize
+}
+
+/// Takes the least member out of a set that is not empty.
+#[inline(always)]
+pub(super) fn pop(set: &mut [u64]) -> usize {
+    let member = first(set);
+    if set.len() > 4 {
+        remove(set, member);
+    } else {
+        // Without a computed index, the words can stay in registers.
+        for (at, word) in set.iter_mut().enumerate() {
+            *word &= word.wrapping_sub(u64::from(at == member / 64));
+        }
+    }
+    member
+}

@@ -1,0 +1,155 @@
+//! What to branch on, and in which order.
+
+use super::build::MANY;
+use super::run::Run;
+use super::set::{self, Ones};
+use super::shape::{Buffer, Shape};
+use super::simd::{Simd, byte};
+use super::state::State;
+use super::table::{Table, View};
+use crate::engine::Guide;
+
+pub(super) enum Choice<S: Shape> {
+    /// Live options, and how many of them every solution holds at least.
+    Options(S::Set, usize),
+    Colour(usize),
+    /// One option ends each solution here, and they have been counted without a visit.
+    Counted,
+}
+
+impl<S: Shape, X: Simd> View<'_, S, X> {
+    /// The state is settled, and has so many `live` options.
+    #[inline(always)]
+    pub fn choose<const FULL: bool>(self, run: &mut Run<'_, '_, '_>, state: &State<S>, live: usize) -> Choice<S> {
+        let mut options = S::Set::of(&state.live);
+        if !FULL {
+            let ways = self.simd.least(self.fewest_ways::<false>(state));
+            let lane = match ways {
+                u8::MAX => self.best_of(run, state, &self.unmet(state)),
+                // Every live option covers every lane.
+                _ if usize::from(ways) == live && !run.pass.listing => {
+                    run.pass.found += live as u64;
+                    return Choice::Counted;
+                }
+                _ => set::first(&self.lanes_with::<false>(state, ways)),
+            };
+            set::intersect(&mut options, self.column(lane));
+            return Choice::Options(options, 1);
+        }
+
+        let (candidates, rank) = self.first_rank(state);
+        let projecting = !self.table.shown.is_empty() && !run.pass.meter.completing;
+        if projecting && rank >= Guide::HIDDEN {
+            set::intersect(&mut options, &self.table.shown);
+            return Choice::Options(options, 0);
+        } else if set::is_empty(&candidates) {
+            return Choice::Options(options, 0);
+        }
+        let lane = match self.first_with_fewest_ways(state, &candidates) {
+            Some(lane) if run.pass.learning.is_none() => lane,
+            _ => self.best_of(run, state, &candidates),
+        };
+        set::intersect(&mut options, self.column(lane));
+        let (need, size) = (byte(&state.need, lane), set::size(&options));
+        if size == live && self.is_last(state, lane) && run.only_counts() {
+            for lane in Ones::new(&self.unmet(state)) {
+                set::intersect(&mut options, self.column(lane));
+                if byte(&state.need, lane) > 1 {
+                    return Choice::Counted;
+                }
+            }
+            run.pass.found += set::size(&options) as u64;
+            return Choice::Counted;
+        }
+        if need >= MANY && let Some(colour) = self.most_disputed_colour(state, run.pass.tuning.eager) {
+            return Choice::Colour(colour);
+        }
+        Choice::Options(options, need.into())
+    }
+
+    /// Whether an unmet lane has room for just one more option.
+    #[inline(always)]
+    fn is_last(self, state: &State<S>, lane: usize) -> bool {
+        byte(&state.room, lane) == 1
+    }
+
+    /// The unmet lanes of the first rank, and that rank.
+    #[inline(always)]
+    fn first_rank(self, state: &State<S>) -> (S::Mask, u8) {
+        let (simd, mut lanes) = (self.simd, self.unmet(state));
+        if self.table.ranks.is_empty() {
+            return (lanes, 0);
+        }
+        let (ranks, mut least) = (&self.table.ranks[..self.blocks()], simd.splat(u8::MAX));
+        for (block, &ranks) in ranks.iter().enumerate() {
+            least = simd.min(least, simd.max(ranks, self.met(state, block)));
+        }
+        let rank = simd.least(least);
+        for (block, &ranks) in ranks.iter().enumerate() {
+            lanes[block] &= simd.places(ranks, rank);
+        }
+        (lanes, rank)
+    }
+
+    /// It is `None` if the winner's count has stopped at 255, and so may be too low.
+    #[inline(always)]
+    fn first_with_fewest_ways(self, state: &State<S>, candidates: &[u64]) -> Option<usize> {
+        let (simd, mut fewest) = (self.simd, self.simd.splat(u8::MAX));
+        for (block, &lanes) in candidates.iter().enumerate() {
+            fewest = simd.min(fewest, simd.max(self.ways::<true>(state, block), simd.spread(!lanes)));
+        }
+        let mut lanes = self.lanes_with::<true>(state, simd.least(fewest));
+        set::intersect(&mut lanes, candidates);
+        let lane = set::first(&lanes);
+        (byte(&state.counts, lane) < u8::MAX).then_some(lane)
+    }
+
+    /// The candidate with the fewest ways, for its weight if the search learns.
+    #[inline(always)]
+    fn best_of(self, run: &mut Run<'_, '_, '_>, state: &State<S>, candidates: &[u64]) -> usize {
+        let mut best = (u32::MAX, 0);
+        for lane in Ones::new(candidates) {
+            let size = match byte(&state.counts, lane) {
+                u8::MAX => set::common(&state.live, self.column(lane)) as u32,
+                size => size.into(),
+            };
+            let mut score = size + 1 - u32::from(byte(&state.need, lane));
+            if let Some(learning) = &run.pass.learning {
+                score = learning.score(self.table.lanes[lane].item, score).to_bits();
+            }
+            best = best.min((score, lane));
+        }
+        run.pass.meter.charge(8 * set::size(candidates) as u64);
+        best.1
+    }
+}
+
+impl Run<'_, '_, '_> {
+    /// Whether nobody needs to see the solutions.
+    #[inline(always)]
+    fn only_counts(&self) -> bool {
+        let pass = &self.pass;
+        !pass.listing && pass.hook.is_none() && pass.pricing.is_none() && !pass.guide.projects()
+    }
+
+    /// Whether options are tried in another order than their own.
+    #[inline(always)]
+    pub fn orders_options(&self) -> bool {
+        self.pass.pricing.is_some() || self.pass.learning.as_ref().is_some_and(|l| l.shuffle.is_some())
+    }
+
+    /// Takes out the option to try next, of the `left` that are untried.
+    #[inline(never)]
+    pub fn pick(&mut self, table: &Table, untried: &mut [u64], left: usize) -> usize {
+        let mut places = Ones::new(untried);
+        let shuffle = self.pass.learning.as_mut().and_then(|learning| learning.shuffle.as_mut());
+        let place = match (&self.pass.pricing, shuffle) {
+            (Some(pricing), _) => places.min_by_key(|&place| pricing.rank(table.options[place])),
+            (_, Some(random)) => places.nth(random.below(left)),
+            _ => places.next(),
+        };
+        self.pass.meter.charge(4 * left as u64);
+        set::remove(untried, place.unwrap_or(0));
+        place.unwrap_or(0)
+    }
+}

@@ -1,0 +1,123 @@
+//! One entry into the kernel: its stack, and how that unwinds into subproblems.
+
+use super::Kernel;
+use super::set::Ones;
+use super::shape::{Fixed, Flexible, Shape, fixed_shapes};
+use super::simd::{Block, Simd};
+use super::table::{Kind, Table, View};
+use crate::engine::pass::Pass;
+use crate::engine::{Decision, Step};
+
+/// The most stack that the kernel takes. Only the frames of an unoptimised build come near it.
+const STACK: usize = 640 << 10;
+
+/// How the search of a node ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub(super) enum Flow {
+    Done,
+    /// The projected solution has been completed, and no other completion is wanted.
+    Completed,
+    /// The search is unwinding. Each level notes what it leaves undone.
+    Stopped,
+}
+
+/// A node, as any table and any search can state it.
+#[derive(Clone, Copy)]
+pub(super) struct Start<'a> {
+    pub live: &'a [u64],
+    pub need: &'a [Block],
+    pub room: &'a [Block],
+}
+
+pub(super) struct Run<'r, 'p, 'h> {
+    pub pass: &'r mut Pass<'p, 'h>,
+    pub kernel: &'r mut Kernel,
+    /// How many more levels the search may descend.
+    pub levels: u32,
+    /// Whether it stopped for want of levels, and whether that was in the middle of a completion.
+    pub too_deep: bool,
+    pub incomplete: bool,
+    /// Whether a hook, a cost or learning has a say in the search.
+    advised: bool,
+    stack_base: usize,
+}
+
+impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
+    pub fn new(pass: &'r mut Pass<'p, 'h>, kernel: &'r mut Kernel) -> Self {
+        let advised = pass.hook.is_some() || pass.pricing.is_some() || pass.learning.is_some();
+        let (levels, stack_base) = (pass.tuning.depth, stack_position());
+        Run { pass, kernel, levels, too_deep: false, incomplete: false, advised, stack_base }
+    }
+
+    /// The search that takes this table.
+    pub fn kind(&self, table: &Table) -> Kind {
+        if self.advised { Kind::General } else { table.kind }
+    }
+
+    /// Searches a node with the code that was compiled for the table's shape.
+    pub fn enter<X: Simd>(&mut self, simd: X, table: &Table, node: Start<'_>) -> Flow {
+        macro_rules! by_shape {
+            ($(($words:literal, $blocks:literal)),*) => {
+                match (table.size.words, table.size.blocks) {
+                    $(($words, $blocks) => self.enter_as::<Fixed<$words, $blocks>, X>(simd, table, node),)*
+                    _ => self.enter_as::<Flexible, X>(simd, table, node),
+                }
+            };
+        }
+        if X::UNROLLS { fixed_shapes!(by_shape) } else { self.enter_as::<Flexible, X>(simd, table, node) }
+    }
+
+    #[inline(never)]
+    fn enter_as<S: Shape, X: Simd>(&mut self, simd: X, table: &Table, node: Start<'_>) -> Flow {
+        let view = View::<S, X>::new(table, simd);
+        match self.kind(table) {
+            Kind::Exact => view.start::<false>(self, node),
+            Kind::General => view.start::<true>(self, node),
+            Kind::Covering => view.start_covering(self, node),
+        }
+    }
+
+    /// Whether the search has to unwind rather than go a level further down.
+    #[inline(always)]
+    pub fn is_too_deep(&mut self) -> bool {
+        let too_deep = self.levels == 0
+            || cfg!(debug_assertions) && self.stack_base.abs_diff(stack_position()) > STACK;
+        self.too_deep |= too_deep;
+        too_deep
+    }
+
+    /// All the nodes that this kernel has visited.
+    #[inline(always)]
+    pub fn nodes(&self) -> u64 {
+        self.kernel.earlier_nodes.wrapping_add(self.pass.meter.nodes)
+    }
+
+    /// Reports the chosen options.
+    #[inline(always)]
+    pub fn report(&mut self) -> Flow {
+        if self.pass.report(&self.kernel.chosen) { Flow::Done } else { Flow::Stopped }
+    }
+
+    /// Notes a level at which the options `tried` are done with, and `current` (if any) is not.
+    /// With it, `left` options remain, of which a solution holds `need`.
+    #[cold]
+    pub fn unwind(&mut self, table: &Table, tried: &[u64], current: Option<usize>, left: usize, need: usize) {
+        // The chance that a solution holds one option, when so many are left.
+        let share = |left: usize| if need == 0 { 0.5 } else { (need as f32 / left as f32).min(1.0) };
+        if let Some(place) = current {
+            let decision = Decision::In(table.options[place]);
+            self.kernel.unwound.push(Step { decision, open: left > need, share: share(left) });
+        }
+        for (before, place) in Ones::new(tried).enumerate() {
+            let (decision, share) = (Decision::Out(table.options[place]), 1.0 - share(left + before + 1));
+            self.kernel.unwound.push(Step { decision, open: false, share });
+        }
+    }
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let local = 0u8;
+    std::ptr::from_ref(&local).addr()
+}
