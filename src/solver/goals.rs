@@ -124,7 +124,14 @@ impl Query<'_> {
     /// Finds the best cost, and then does a task over the solutions that have it.
     fn among_the_best(&self, job: &mut Job<'_>, task: Task<'_>) -> Result<Report<Vec<u32>>, Error> {
         let counts = matches!(task, Task::Count { .. } | Task::Visit(_));
-        let best = self.best(job, 1)?;
+        // A shard's best must be that of the very part that the task will search. Parts depend on
+        // the projection, and on the symmetry, which a visit does without.
+        let best = match task {
+            _ if !job.is_sharded() => self.best(job, 1),
+            _ if self.hides_costs() => job.attempt(u64::MAX, |job| self.best(job, 1)),
+            Task::Visit(_) if !self.classes => self.narrowed([]).best(job, 1),
+            _ => self.best(job, 1),
+        }?;
         let (Some(solution), None) = (best.solution(), best.stop) else {
             return Ok(Report { count: counts.then(Default::default), ..best });
         };
@@ -144,7 +151,7 @@ impl Query<'_> {
     pub fn best(&self, job: &mut Job<'_>, k: usize) -> Result<Report<Vec<u32>>, Error> {
         let sense = self.sense.unwrap_or(Sense::Least);
         // Only one completion of a projected solution is seen, and it need not be the cheapest.
-        if self.model.options().any(|o| self.model.cost(o) != 0 && !self.guide.shows(o)) {
+        if self.hides_costs() {
             return match k {
                 1 => self.unprojected().best(job, 1),
                 _ => {
@@ -166,6 +173,10 @@ impl Query<'_> {
         let solutions = tally.kept.into_iter().map(|kept| kept.options).collect();
         let value = costs.first().copied();
         Ok(Report { stop, solutions, value, bound, costs, ..Report::default() })
+    }
+
+    fn hides_costs(&self) -> bool {
+        self.model.options().any(|o| self.model.cost(o) != 0 && !self.guide.shows(o))
     }
 
     /// The user's incumbent, if it is a solution under the givens and the hooks too.

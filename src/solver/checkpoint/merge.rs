@@ -24,6 +24,11 @@ impl Merged {
     pub fn report(&self) -> &Report<Vec<Vec<usize>>> {
         &self.report
     }
+
+    /// If the shards were asked for the [best](crate::Goal::Best) solutions, the value of each.
+    pub fn values(&self) -> &[i64] {
+        &self.report.costs
+    }
 }
 
 /// Puts together the checkpoint files of the finished [shards](crate::Settings::shard) of one
@@ -98,7 +103,8 @@ fn combine(answers: Vec<Answer>) -> Merged {
     for Answer { report, .. } in answers {
         whole.nodes = whole.nodes.saturating_add(report.nodes);
         for (place, groups) in report.solutions.into_iter().enumerate() {
-            solutions.push((rank(report.costs.get(place).copied().or(report.value)), groups));
+            let cost = report.costs.get(place).copied();
+            solutions.push((rank(cost.or(report.value)), cost, groups));
         }
         if Some(rank(report.value)) == best {
             whole.value = whole.value.or(report.value);
@@ -111,7 +117,10 @@ fn combine(answers: Vec<Answer>) -> Merged {
             whole.notes.extend(fresh);
         }
     }
-    solutions.sort_by_key(|&(rank, _)| rank);
-    whole.solutions = solutions.into_iter().take(keep).map(|(_, groups)| groups).collect();
+    solutions.sort_by_key(|&(rank, ..)| rank);
+    for (_, cost, groups) in solutions.into_iter().take(keep) {
+        whole.costs.extend(cost);
+        whole.solutions.push(groups);
+    }
     Merged { subject, report: whole }
 }

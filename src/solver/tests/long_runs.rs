@@ -116,17 +116,24 @@ fn shards_merge_to_the_whole_answer() {
         let (mut question, folder) = (Question::new(seed), folder());
         let (whole, parts) = (question.count(Settings::new()), 1 + question.case.random.below(5));
         let files: Vec<_> = (1..=parts).map(|part| folder.path().join(part.to_string())).collect();
+        let lists = question.case.random.below(3) == 0;
+        // This threshold shapes the cut, so all shards must share it.
+        let symmetry_share = question.settings(false).tuning.symmetry_share;
         for (part, file) in (1..).zip(&files) {
-            let settings = question.settings(true).shard(part, parts).checkpoint(file);
-            assert!(question.count(settings).is_complete());
+            let mut settings = question.settings(!lists).shard(part, parts).checkpoint(file);
+            settings.tuning.symmetry_share = symmetry_share;
+            let solver = question.solver(settings);
+            let visit = || solver.visit(|_| ControlFlow::Continue(()));
+            let report = if lists { visit() } else { solver.solve(Goal::Count) };
+            assert!(report.unwrap().is_complete());
         }
         let merged = merge(&files).unwrap();
         let report = merged.report();
         assert_eq!((&report.count, report.value), (&whole.count, whole.value));
-        assert_eq!(report.solutions.len(), whole.solutions.len());
+        assert!(lists || report.solutions.len() == whole.solutions.len());
         assert!(
             report.solution().is_none_or(|groups| question.case.solutions.contains(&groups[0]))
         );
     }
-    check(600, property as fn(Seed));
+    check(2000, property as fn(Seed));
 }
