@@ -56,6 +56,21 @@ impl Count {
         self.limbs().iter().rev().fold(0.0, |high, &limb| high * 2f64.powi(64) + limb as f64)
     }
 
+    /// The number of subsets of `fewest` to `most` out of `n` things.
+    pub(crate) fn subsets(n: usize, fewest: usize, most: usize) -> Count {
+        let (mut ways, mut total) = (Count::from(1), Count::ZERO);
+        for size in 0..=most.min(n) {
+            if size >= fewest {
+                total += &ways;
+            }
+            ways = match (ways * Count::from((n - size) as u64)).0 {
+                Repr::Small(small) => Count(Repr::Small(small / (size as u128 + 1))),
+                Repr::Big(big) => Count::from_limbs(&(big / (size + 1)).to_u64_digits()),
+            };
+        }
+        total
+    }
+
     /// The digits in base 2^64, least first, without leading zeros.
     pub(crate) fn limbs(&self) -> SmallVec<[u64; 4]> {
         match &self.0 {
@@ -126,6 +141,12 @@ impl Add for Count {
     fn add(mut self, other: Count) -> Count {
         self += &other;
         self
+    }
+}
+
+impl std::iter::Sum for Count {
+    fn sum<I: Iterator<Item = Count>>(counts: I) -> Count {
+        counts.fold(Count::ZERO, Add::add)
     }
 }
 

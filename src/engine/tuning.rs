@@ -25,7 +25,7 @@ impl Default for Tuning {
     fn default() -> Tuning {
         Tuning {
             table_options: 1 << 14,
-            depth: 100,
+            depth: 64,
             eager: false,
             portable: cfg!(quadrille_portable),
             poll: 1 << 18,

@@ -1,12 +1,14 @@
 //! The seam: one thread's engines, and the choice between them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::bits::{Kernel, Outcome, Table};
 use super::links::Ending;
 use super::memo::Counter;
 use super::pass::{Meter, Pass};
 use super::{
-    Budget, Cache, Engine, Guide, Hook, Learning, Links, Pricing, Sense, Sink, Trail, Tuning,
+    Budget, Cache, Decision, Engine, Guide, Hook, Learning, Links, Pricing, Sense, Sink, Trail,
+    Tuning,
 };
 use crate::Count;
 use crate::problem::Model;
@@ -14,7 +16,9 @@ use crate::random::Random;
 
 /// What is built from a problem once, for all workers and all later searches.
 #[derive(Default)]
-pub(crate) struct Compiled {}
+pub(crate) struct Compiled {
+    table: OnceLock<Option<Arc<Table>>>,
+}
 
 /// All that a worker is told.
 pub(crate) struct Plan<'a> {
@@ -53,25 +57,39 @@ pub(crate) struct Worker<'a> {
     hook: Option<Hook<'a>>,
     pricing: Option<Pricing>,
     learning: Option<Learning>,
-    links: Option<Links<'a>>,
-    counter: Option<Counter<'a>>,
+    engines: Engines<'a>,
     mode: Mode,
     /// The stamp of the last run.
     following: usize,
 }
 
+/// Each is made when it is first needed.
+#[derive(Default)]
+struct Engines<'a> {
+    links: Option<Links<'a>>,
+    counter: Option<Counter<'a>>,
+    kernel: Kernel,
+    /// The kernel's table, and the decisions that lead to its root.
+    table: Option<(Arc<Table>, Vec<Decision>)>,
+}
+
 impl<'a> Worker<'a> {
     pub fn new(plan: Plan<'a>, hook: Option<Hook<'a>>) -> Worker<'a> {
         let pricing = plan.sense.map(|sense| Pricing::new(plan.model, sense));
-        let (learning, links, counter) = (None, None, None);
-        Worker { plan, hook, pricing, learning, links, counter, mode: Mode::Plain, following: 0 }
+        let Plan { model, guide, tuning, compiled, engine, .. } = &plan;
+        let wanted = matches!(engine, Engine::Auto | Engine::Bits)
+            && model.option_count() <= tuning.table_options;
+        let build = || Table::of_problem(model, guide, tuning).map(Arc::new);
+        let table = wanted.then(|| compiled.table.get_or_init(build).clone()).flatten();
+        let engines = Engines { table: table.map(|t| (t, Vec::new())), ..Engines::default() };
+        Worker { plan, hook, pricing, learning: None, engines, mode: Mode::Plain, following: 0 }
     }
 
     /// Prepares a restart in `Mode::Learning`.
     pub fn shake(&mut self, random: Random) {
         let items = self.plan.model.items.len();
         self.learning.get_or_insert_with(|| Learning::new(items)).shake(random);
-        self.links.iter_mut().for_each(Links::reweigh);
+        self.engines.links.iter_mut().for_each(Links::reweigh);
     }
 
     /// Searches a trail until it is finished, the budget is spent or the sink says so. The trail
@@ -83,9 +101,9 @@ impl<'a> Worker<'a> {
         budget: Budget,
         sink: &mut dyn Sink,
     ) -> Spent {
-        let Plan { model, guide, tuning, cache, .. } = &self.plan;
+        let Plan { model, guide, tuning, .. } = &self.plan;
         if std::mem::replace(&mut self.mode, mode) != mode {
-            self.links.iter_mut().for_each(Links::reweigh);
+            self.engines.links.iter_mut().for_each(Links::reweigh);
         }
         let learning = (mode == Mode::Learning)
             .then(|| self.learning.get_or_insert_with(|| Learning::new(model.items.len())));
@@ -104,23 +122,11 @@ impl<'a> Worker<'a> {
             meter: Meter::new(budget),
         };
         trail.claim(&mut self.following);
-        let links = self.links.get_or_insert_with(|| Links::new(model, guide));
         let finished = loop {
-            links.undo_to(trail.take_unchanged());
-            let ending = match cache.filter(|_| mode == Mode::Memo && !pass.listing) {
-                Some(_) if !links.follow(trail.steps()) => Ending::Done,
-                Some(cache) => {
-                    let counter = self.counter.get_or_insert_with(|| Counter::new(model, cache));
-                    counter.run(links, &mut pass, trail)
-                }
-                None => links.run(&mut pass, trail, false),
-            };
-            links.undo_to(trail.len());
-            trail.take_unchanged();
-            if ending != Ending::Done {
-                break false;
-            } else if !trail.backtrack(0) {
-                break true;
+            match self.engines.run(&self.plan, mode, &mut pass, trail) {
+                Some(Ending::Done) if !trail.backtrack(0) => break true,
+                Some(Ending::Suspended) => break false,
+                _ => {}
             }
         };
         let Pass { found, multiplied, meter, .. } = pass;
@@ -130,5 +136,58 @@ impl<'a> Worker<'a> {
             solutions: multiplied + found.into(),
             finished,
         }
+    }
+}
+
+impl<'a> Engines<'a> {
+    /// Gives the trail's current subproblem to one engine. Unless it is then done, or the run is
+    /// suspended, the trail holds what remains and another engine or table is to go on with it.
+    fn run(
+        &mut self,
+        plan: &Plan<'a>,
+        mode: Mode,
+        pass: &mut Pass<'_, '_>,
+        trail: &mut Trail,
+    ) -> Option<Ending> {
+        let unchanged = trail.take_unchanged();
+        self.links.iter_mut().for_each(|links| links.undo_to(unchanged));
+        self.table.take_if(|(_, root)| {
+            unchanged < root.len() && !trail.decisions().take(root.len()).eq(root.iter().copied())
+        });
+        let cache = plan.cache.filter(|_| mode == Mode::Memo && !pass.listing);
+        let mut hand_over = plan.engine != Engine::Links;
+        if let (Some((table, root)), None) = (&self.table, cache) {
+            match self.kernel.run(table, root.len(), pass, trail) {
+                Outcome::Done => return Some(Ending::Done),
+                Outcome::Suspended => return Some(Ending::Suspended),
+                Outcome::Deepened => return None,
+                Outcome::Incomplete => hand_over = false,
+                Outcome::Declined => {
+                    self.table = None;
+                    self.links.iter_mut().for_each(Links::refuse_handover);
+                }
+            }
+        }
+        let links = self.links.get_or_insert_with(|| Links::new(plan.model, &plan.guide));
+        let ending = match cache {
+            Some(_) if !links.follow(trail.steps()) => Ending::Done,
+            Some(cache) => {
+                let counter = self.counter.get_or_insert_with(|| Counter::new(plan.model, cache));
+                counter.run(links, pass, trail)
+            }
+            None => links.run(pass, trail, hand_over),
+        };
+        links.undo_to(trail.len());
+        trail.take_unchanged();
+        if let Ending::Handover(depth) = ending {
+            links.undo_to(depth);
+            let table = Table::of_node(plan.model, &plan.guide, links, &plan.tuning);
+            self.table = table.map(|t| (Arc::new(t), trail.decisions().take(depth).collect()));
+            match self.table {
+                Some(_) => self.kernel.rebase(links.chosen()),
+                None => links.refuse_handover(),
+            }
+        }
+        Some(ending)
     }
 }

@@ -32,32 +32,63 @@ struct Lane<'c> {
 impl Table {
     /// Whether the kernel is the better engine for a problem of this size. For each option that it
     /// rules out, it reads a byte for every lane, where dancing links pay for every entry.
-    pub(in crate::engine) fn suits(options: usize, lanes: usize, entries: usize, tuning: &Tuning) -> bool {
+    pub(in crate::engine) fn suits(
+        options: usize,
+        lanes: usize,
+        entries: usize,
+        tuning: &Tuning,
+    ) -> bool {
         let bytes = options.saturating_mul(lanes);
-        options <= tuning.table_options && bytes <= MOST_BYTES && bytes / 64 <= 8 * options + 2 * entries
+        options <= tuning.table_options
+            && bytes <= MOST_BYTES
+            && bytes / 64 <= 8 * options + 2 * entries
     }
 
     /// About how many cycles it takes to build a table.
-    pub(in crate::engine) fn build_work(options: usize, lanes: usize, entries: usize, tuning: &Tuning) -> u64 {
+    pub(in crate::engine) fn build_work(
+        options: usize,
+        lanes: usize,
+        entries: usize,
+        tuning: &Tuning,
+    ) -> u64 {
         let (options, lanes, entries) = (options as u64, lanes as u64, entries as u64);
-        let work = 10_000 + 80 * entries + (entries / 2 + 8 * options) * options / 64 + options * lanes;
+        let work =
+            10_000 + 80 * entries + (entries / 2 + 8 * options) * options / 64 + options * lanes;
         if tuning.eager { 0 } else { work }
     }
 
     /// The table of a whole problem, if one suits it and is cheap enough to build on the off chance.
-    pub(in crate::engine) fn of_problem(model: &Model, guide: &Guide, tuning: &Tuning) -> Option<Table> {
+    pub(in crate::engine) fn of_problem(
+        model: &Model,
+        guide: &Guide,
+        tuning: &Tuning,
+    ) -> Option<Table> {
         let (options, entries) = (model.option_count(), model.entries.len());
         let unmet = model.items.iter().filter(|item| item.lo > 0).count();
-        let cheap = Table::build_work(options, unmet, entries, tuning) <= (1 << 22) + 400 * entries as u64;
+        let cheap =
+            Table::build_work(options, unmet, entries, tuning) <= (1 << 22) + 400 * entries as u64;
         let usable = || model.options().filter(|&option| model.is_usable(option)).collect();
         let build = || Table::build(model, guide, usable(), &[], unmet, &[], tuning);
         (cheap && Table::suits(options, unmet, entries, tuning)).then(build).flatten()
     }
 
     /// The table of what is left at a node, unless its bounds or its lanes are too many for one.
-    pub(in crate::engine) fn of_node(model: &Model, guide: &Guide, links: &Links<'_>, tuning: &Tuning) -> Option<Table> {
+    pub(in crate::engine) fn of_node(
+        model: &Model,
+        guide: &Guide,
+        links: &Links<'_>,
+        tuning: &Tuning,
+    ) -> Option<Table> {
         let debts: Vec<_> = links.debts().collect();
-        Table::build(model, guide, links.live_options(), links.used(), links.unmet(), &debts, tuning)
+        Table::build(
+            model,
+            guide,
+            links.live_options(),
+            links.used(),
+            links.unmet(),
+            &debts,
+            tuning,
+        )
     }
 
     /// It takes time for the live `options` alone. `used` is by item, and may be empty.
@@ -77,7 +108,8 @@ impl Table {
             let entry = Entry { item: item[0].0.item, colour: NO_COLOUR };
             let bounds = model.items[entry.item as usize];
             let used = used.get(entry.item as usize).copied().filter(|_| bounds.primary);
-            let (need, room) = (bounds.lo.saturating_sub(used.unwrap_or(0)), bounds.hi - used.unwrap_or(0));
+            let (need, room) =
+                (bounds.lo.saturating_sub(used.unwrap_or(0)), bounds.hi - used.unwrap_or(0));
             if room == 1 && item.len() > 1 {
                 exclusive.push(item);
             }
@@ -94,7 +126,9 @@ impl Table {
         drop_redundant(&mut lanes, guide);
         add_colours(&mut lanes, &cells, debts, guide);
         let small = |lane: &Lane| lane.need <= MOST && (lane.room <= MOST || lane.room == u32::MAX);
-        if !lanes.iter().all(small) || !Table::suits(options.len(), lanes.len(), cells.len(), tuning) {
+        if !lanes.iter().all(small)
+            || !Table::suits(options.len(), lanes.len(), cells.len(), tuning)
+        {
             return None;
         }
         let size = Size::of(options.len(), lanes.len());
@@ -141,7 +175,8 @@ impl Table {
         self.holds = vec![0; self.options.len() * blocks];
         self.need = vec![Block::default(); blocks];
         self.room = vec![Block([UNLIMITED; 64]); blocks];
-        self.ranks = vec![Block::default(); if has_colours || !guide.is_blank() { blocks } else { 0 }];
+        self.ranks =
+            vec![Block::default(); if has_colours || !guide.is_blank() { blocks } else { 0 }];
         for (number, lane) in lanes.iter().enumerate() {
             for &(_, place) in lane.cells {
                 set::insert(&mut self.columns[number * words..], place as usize);
@@ -204,7 +239,9 @@ fn drop_redundant(lanes: &mut Vec<Lane<'_>>, guide: &Guide) {
         let Lane { cells, room, .. } = lanes[budget];
         let mut spending = vec![0; cells[cells.len() - 1].1 as usize / 64 + 1];
         cells.iter().for_each(|cell| set::insert(&mut spending, cell.1 as usize));
-        let spends = |&(_, place): &Cell| place as usize / 64 < spending.len() && set::has(&spending, place as usize);
+        let spends = |&(_, place): &Cell| {
+            place as usize / 64 < spending.len() && set::has(&spending, place as usize)
+        };
         for (number, lane) in lanes.iter_mut().enumerate() {
             if number != budget && lane.room >= room && lane.cells.iter().all(spends) {
                 lane.room = u32::MAX;

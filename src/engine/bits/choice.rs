@@ -20,7 +20,12 @@ pub(super) enum Choice<S: Shape> {
 impl<S: Shape, X: Simd> View<'_, S, X> {
     /// The state is settled, and has so many `live` options.
     #[inline(always)]
-    pub fn choose<const FULL: bool>(self, run: &mut Run<'_, '_, '_>, state: &State<S>, live: usize) -> Choice<S> {
+    pub fn choose<const FULL: bool>(
+        self,
+        run: &mut Run<'_, '_, '_>,
+        state: &State<S>,
+        live: usize,
+    ) -> Choice<S> {
         let mut options = S::Set::of(&state.live);
         if !FULL {
             let ways = self.simd.least(self.fewest_ways::<false>(state));
@@ -61,7 +66,9 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             run.pass.found += set::size(&options) as u64;
             return Choice::Counted;
         }
-        if need >= MANY && let Some(colour) = self.most_disputed_colour(state, run.pass.tuning.eager) {
+        if need >= MANY
+            && let Some(colour) = self.most_disputed_colour(state, run.pass.tuning.eager)
+        {
             return Choice::Colour(colour);
         }
         Choice::Options(options, need.into())
@@ -96,7 +103,8 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
     fn first_with_fewest_ways(self, state: &State<S>, candidates: &[u64]) -> Option<usize> {
         let (simd, mut fewest) = (self.simd, self.simd.splat(u8::MAX));
         for (block, &lanes) in candidates.iter().enumerate() {
-            fewest = simd.min(fewest, simd.max(self.ways::<true>(state, block), simd.spread(!lanes)));
+            fewest =
+                simd.min(fewest, simd.max(self.ways::<true>(state, block), simd.spread(!lanes)));
         }
         let mut lanes = self.lanes_with::<true>(state, simd.least(fewest));
         set::intersect(&mut lanes, candidates);
@@ -135,7 +143,8 @@ impl Run<'_, '_, '_> {
     /// Whether options are tried in another order than their own.
     #[inline(always)]
     pub fn orders_options(&self) -> bool {
-        self.pass.pricing.is_some() || self.pass.learning.as_ref().is_some_and(|l| l.shuffle.is_some())
+        self.pass.pricing.is_some()
+            || self.pass.learning.as_ref().is_some_and(|l| l.shuffle.is_some())
     }
 
     /// Takes out the option to try next, of the `left` that are untried.

@@ -13,7 +13,6 @@ use super::shrink;
 use super::simd::{Simd, byte, byte_mut};
 use super::table::{UNLIMITED, View};
 use super::tally::tally;
-use crate::Count;
 
 /// The fewest and the most options that may still be chosen.
 #[derive(Clone, Copy)]
@@ -75,8 +74,10 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
                 }
                 // Subtrees differ more by their room than by their live options.
                 let (class, before) = (Forecast::class(front.purse.room), run.nodes());
-                let (nodes, eager) = (run.kernel.forecast.nodes(class, before), run.pass.tuning.eager);
-                let flow = if (nodes > 8.0 || eager) && shrink::pays(view.size(), live, unmet + 1, nodes, eager)
+                let (nodes, eager) =
+                    (run.kernel.forecast.nodes(class, before), run.pass.tuning.eager);
+                let flow = if (nodes > 8.0 || eager)
+                    && shrink::pays(view.size(), live, unmet + 1, nodes, eager)
                     || eager && live % 3 == 0 && live < view.table.options.len()
                 {
                     view.shrink_front(run, front)
@@ -107,7 +108,12 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         *byte_mut(&mut need, budget) = front.purse.need as u8;
         *byte_mut(&mut room, budget) = front.purse.room as u8;
         set::insert(&mut lanes, budget);
-        run.shrink(self.simd, self.table, Start { live: &front.live, need: &need, room: &room }, &lanes)
+        run.shrink(
+            self.simd,
+            self.table,
+            Start { live: &front.live, need: &need, room: &room },
+            &lanes,
+        )
     }
 
     /// Those of some options that gain at least so much.
@@ -160,7 +166,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         true
     }
 
-    /// Options of which every solution holds one, and about how many of them will be tried.
+    /// Options of which every solution holds one.
     #[inline(always)]
     fn candidates(self, run: &mut Run<'_, '_, '_>, front: &Front<S>, unmet: usize) -> S::Set {
         let strong = self.gaining(front, &front.live, unmet.div_ceil(front.purse.room.max(1)));
@@ -184,7 +190,8 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
     #[inline(always)]
     fn branch_by_gain(self, run: &mut Run<'_, '_, '_>, front: &mut Front<S>, unmet: usize) -> Flow {
         let Purse { need, room } = front.purse;
-        let mut child = self.blank_front(Purse { need: need.saturating_sub(1), room: room.saturating_sub(1) });
+        let mut child =
+            self.blank_front(Purse { need: need.saturating_sub(1), room: room.saturating_sub(1) });
         let (mut untried, mut tried) = (self.candidates(run, front, unmet), self.no_options());
         // Whether the options chosen so far are a solution already. It is reported last.
         let is_solution = unmet == 0 && need == 0;
@@ -193,7 +200,13 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             for option in Ones::new(&self.gaining(front, &untried, gain)) {
                 let paid = run.pass.begin_node(self.size().node_work() / 2 + 16);
                 if !paid || self.try_option(run, front, &mut child, option) == Flow::Stopped {
-                    run.unwind(self.table, &tried, Some(option), set::size(&untried), (!is_solution).into());
+                    run.unwind(
+                        self.table,
+                        &tried,
+                        Some(option),
+                        set::size(&untried),
+                        (!is_solution).into(),
+                    );
                     return Flow::Stopped;
                 }
                 set::remove(&mut front.live, option);
@@ -205,18 +218,25 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             }
             set::intersect(&mut untried, &front.live);
         }
-        if is_solution && !(run.pass.begin_node(self.size().node_work()) && run.report() == Flow::Done) {
-            if set::is_empty(&tried) && !run.pass.has_refused() {
-                return run.report();
-            }
-            run.unwind(self.table, &tried, None, 0, 0);
-            return Flow::Stopped;
+        if !is_solution {
+            return Flow::Done;
         }
-        Flow::Done
+        let paid = set::is_empty(&tried) || run.pass.begin_node(self.size().node_work());
+        if paid && run.report() == Flow::Done {
+            return Flow::Done;
+        }
+        run.unwind(self.table, &tried, None, 0, 0);
+        Flow::Stopped
     }
 
     #[inline(always)]
-    fn try_option(self, run: &mut Run<'_, '_, '_>, front: &Front<S>, child: &mut Front<S>, option: usize) -> Flow {
+    fn try_option(
+        self,
+        run: &mut Run<'_, '_, '_>,
+        front: &Front<S>,
+        child: &mut Front<S>,
+        option: usize,
+    ) -> Flow {
         child.live.copy_from_slice(&front.live);
         set::intersect(&mut child.live, self.fits(option));
         child.unmet.copy_from_slice(&front.unmet);
@@ -228,7 +248,9 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             // The last option holds every unmet lane.
             child.live = self.gaining(front, &child.live, unmet);
             let mut lanes = Ones::new(&child.unmet);
-            while !set::is_empty(&child.live) && let Some(lane) = lanes.next() {
+            while !set::is_empty(&child.live)
+                && let Some(lane) = lanes.next()
+            {
                 set::intersect(&mut child.live, self.column(lane));
             }
             if !run.pass.listing || set::is_empty(&child.live) {
@@ -250,25 +272,5 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         let flow = self.cover(run, child);
         run.kernel.chosen.pop();
         flow
-    }
-}
-
-impl Run<'_, '_, '_> {
-    /// Counts the subsets of `fewest` to `most` out of `n` options.
-    fn count_subsets(&mut self, n: usize, fewest: usize, most: usize) {
-        let (mut ways, mut total) = (1u64, 0u64);
-        for size in 0..=most.min(n) {
-            total += if size >= fewest { ways } else { 0 };
-            if size < most.min(n) {
-                ways = ways * (n - size) as u64 / (size + 1) as u64;
-            }
-            if ways >> 32 > 0 {
-                self.pass.meter.charge(200 * most as u64);
-                self.pass.multiplied += &Count::subsets(n, fewest, most);
-                return;
-            }
-        }
-        self.pass.meter.charge(20 * most.min(n) as u64);
-        self.pass.multiplied += &total.into();
     }
 }

@@ -42,7 +42,9 @@ pub(super) enum Outcome {
     Suspended,
     /// The trail holds what remains, and the run may go on with it.
     Deepened,
-    /// The trail holds what remains, and its current subproblem is not for this table.
+    /// The trail holds what remains, and its current subproblem is a completion too deep to recurse.
+    Incomplete,
+    /// Nothing was done, because the table has no lane for a colour that the trail decides.
     Declined,
 }
 
@@ -81,15 +83,27 @@ impl Kernel {
     }
 
     /// Searches the trail's current subproblem. The table stands for its first `depth` steps.
-    pub fn run(&mut self, table: &Table, depth: usize, pass: &mut Pass<'_, '_>, trail: &mut Trail) -> Outcome {
+    pub fn run(
+        &mut self,
+        table: &Table,
+        depth: usize,
+        pass: &mut Pass<'_, '_>,
+        trail: &mut Trail,
+    ) -> Outcome {
         self.chosen.truncate(self.base);
         let mut node = std::mem::take(&mut self.node);
         let steps = &trail.steps()[depth..];
         let outcome = match node.follow(pass.model, table, steps, &mut self.chosen) {
             Err(Outcome::Declined) => Outcome::Declined,
-            _ if !pass.begin_node(NODE_WORK + steps.len() as u64 * table.size.node_work() / 4) => Outcome::Suspended,
+            _ if !pass.begin_node(NODE_WORK + steps.len() as u64 * table.size.node_work() / 4) => {
+                Outcome::Suspended
+            }
             Err(outcome) => outcome,
-            Ok(()) => self.search(table, pass, Start { live: &node.live, need: &node.need, room: &node.room }),
+            Ok(()) => self.search(
+                table,
+                pass,
+                Start { live: &node.live, need: &node.need, room: &node.room },
+            ),
         };
         self.node = node;
         self.unwound.drain(..).rev().for_each(|step| trail.push(step));
@@ -109,7 +123,7 @@ impl Kernel {
         };
         let outcome = match flow {
             Flow::Done | Flow::Completed => Outcome::Done,
-            Flow::Stopped if run.incomplete => Outcome::Declined,
+            Flow::Stopped if run.incomplete => Outcome::Incomplete,
             Flow::Stopped if run.too_deep => Outcome::Deepened,
             Flow::Stopped => Outcome::Suspended,
         };
@@ -120,7 +134,13 @@ impl Kernel {
 
 impl Replay {
     /// It fails with `Done` if the steps clash, and `Declined` if the table cannot express one.
-    fn follow(&mut self, model: &Model, table: &Table, steps: &[Step], chosen: &mut Vec<u32>) -> Result<(), Outcome> {
+    fn follow(
+        &mut self,
+        model: &Model,
+        table: &Table,
+        steps: &[Step],
+        chosen: &mut Vec<u32>,
+    ) -> Result<(), Outcome> {
         let words = table.size.words;
         self.live.resize(words, 0);
         set::fill(&mut self.live, table.options.len());
@@ -141,7 +161,11 @@ impl Replay {
                     }
                 }
                 decision @ (Decision::Gives(entry) | Decision::Withholds(entry)) => {
-                    let lane = table.lanes.iter().position(|&lane| lane == entry).ok_or(Outcome::Declined)?;
+                    let lane = table
+                        .lanes
+                        .iter()
+                        .position(|&lane| lane == entry)
+                        .ok_or(Outcome::Declined)?;
                     let given = chosen.iter().any(|&option| model.row(option).contains(&entry));
                     if decision == Decision::Gives(entry) {
                         set::subtract(&mut self.live, &table.clashes[lane * words..]);

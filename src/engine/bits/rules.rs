@@ -55,7 +55,9 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             gains[gain] += 1;
             least = least.min(gain);
         }
-        run.pass.meter.charge((gains.len() * 4 + set::size(&spending) * (4 + self.blocks())) as u64);
+        run.pass
+            .meter
+            .charge((gains.len() * 4 + set::size(&spending) * (4 + self.blocks())) as u64);
         let (mut total, mut left, mut last) = (0, room, 0);
         for (gain, &options) in gains.iter().enumerate().rev() {
             let taken = left.min(options as usize);

@@ -5,6 +5,7 @@ use super::set::Ones;
 use super::shape::{Fixed, Flexible, Shape, fixed_shapes};
 use super::simd::{Block, Simd};
 use super::table::{Kind, Table, View};
+use crate::Count;
 use crate::engine::pass::Pass;
 use crate::engine::{Decision, Step};
 
@@ -38,6 +39,8 @@ pub(super) struct Run<'r, 'p, 'h> {
     /// Whether it stopped for want of levels, and whether that was in the middle of a completion.
     pub too_deep: bool,
     pub incomplete: bool,
+    /// Whether the node being entered has just been simplified.
+    pub simplified: bool,
     /// Whether a hook, a cost or learning has a say in the search.
     advised: bool,
     stack_base: usize,
@@ -47,7 +50,16 @@ impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
     pub fn new(pass: &'r mut Pass<'p, 'h>, kernel: &'r mut Kernel) -> Self {
         let advised = pass.hook.is_some() || pass.pricing.is_some() || pass.learning.is_some();
         let (levels, stack_base) = (pass.tuning.depth, stack_position());
-        Run { pass, kernel, levels, too_deep: false, incomplete: false, advised, stack_base }
+        Run {
+            pass,
+            kernel,
+            levels,
+            too_deep: false,
+            incomplete: false,
+            simplified: false,
+            advised,
+            stack_base,
+        }
     }
 
     /// The search that takes this table.
@@ -65,7 +77,11 @@ impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
                 }
             };
         }
-        if X::UNROLLS { fixed_shapes!(by_shape) } else { self.enter_as::<Flexible, X>(simd, table, node) }
+        if X::UNROLLS {
+            fixed_shapes!(by_shape)
+        } else {
+            self.enter_as::<Flexible, X>(simd, table, node)
+        }
     }
 
     #[inline(never)]
@@ -99,18 +115,33 @@ impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
         if self.pass.report(&self.kernel.chosen) { Flow::Done } else { Flow::Stopped }
     }
 
+    /// Counts the subsets of `fewest` to `most` out of `n` options.
+    pub fn count_subsets(&mut self, n: usize, fewest: usize, most: usize) {
+        self.pass.meter.charge(20 * most.min(n) as u64);
+        self.pass.multiplied += &Count::subsets(n, fewest, most);
+    }
+
     /// Notes a level at which the options `tried` are done with, and `current` (if any) is not.
     /// With it, `left` options remain, of which a solution holds `need`.
     #[cold]
-    pub fn unwind(&mut self, table: &Table, tried: &[u64], current: Option<usize>, left: usize, need: usize) {
+    pub fn unwind(
+        &mut self,
+        table: &Table,
+        tried: &[u64],
+        current: Option<usize>,
+        left: usize,
+        need: usize,
+    ) {
         // The chance that a solution holds one option, when so many are left.
-        let share = |left: usize| if need == 0 { 0.5 } else { (need as f32 / left as f32).min(1.0) };
+        let share =
+            |left: usize| if need == 0 { 0.5 } else { (need as f32 / left as f32).min(1.0) };
         if let Some(place) = current {
             let decision = Decision::In(table.options[place]);
             self.kernel.unwound.push(Step { decision, open: left > need, share: share(left) });
         }
         for (before, place) in Ones::new(tried).enumerate() {
-            let (decision, share) = (Decision::Out(table.options[place]), 1.0 - share(left + before + 1));
+            let (decision, share) =
+                (Decision::Out(table.options[place]), 1.0 - share(left + before + 1));
             self.kernel.unwound.push(Step { decision, open: false, share });
         }
     }

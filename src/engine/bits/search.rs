@@ -38,7 +38,12 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
 
     /// Searches a state whose counts hold for the options `counted`.
     #[inline(always)]
-    fn resettle<const FULL: bool>(self, run: &mut Run<'_, '_, '_>, state: &mut State<S>, counted: &[u64]) -> Flow {
+    fn resettle<const FULL: bool>(
+        self,
+        run: &mut Run<'_, '_, '_>,
+        state: &mut State<S>,
+        counted: &[u64],
+    ) -> Flow {
         let alive = self.settle_apart::<FULL>(run, state, counted);
         if alive { self.search::<FULL>(run, state) } else { Flow::Done }
     }
@@ -122,7 +127,9 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             let nodes = if watched { run.kernel.forecast.nodes(class, before) } else { 0.0 };
             if nodes > 8.0 || eager {
                 let lanes = self.lanes_that_matter::<FULL>(state);
-                if shrink::pays(self.size(), live, set::size(&lanes), nodes, eager) || eager && live % 3 == 0 && live < self.table.options.len() {
+                if shrink::pays(self.size(), live, set::size(&lanes), nodes, eager)
+                    || eager && live % 3 == 0 && live < self.table.options.len()
+                {
                     break 'search run.shrink(self.simd, self.table, state.as_start(), &lanes);
                 }
                 if (eager || nodes > WORTH_SIMPLIFYING * live as f32) && run.may_simplify() {
@@ -183,12 +190,22 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
     /// Tries each of some live options in turn, and then does without it. Every solution holds at
     /// least `need` of them. If that is 0, there is a last branch that holds none.
     #[inline(always)]
-    fn branch<const FULL: bool>(self, run: &mut Run<'_, '_, '_>, state: &mut State<S>, options: S::Set, need: usize) -> Flow {
+    fn branch<const FULL: bool>(
+        self,
+        run: &mut Run<'_, '_, '_>,
+        state: &mut State<S>,
+        options: S::Set,
+        need: usize,
+    ) -> Flow {
         let (mut child, mut untried) = (self.blank::<FULL>(), S::Set::of(&options));
         let (mut left, chosen) = (set::size(&options), run.kernel.chosen.len());
         let ordered = FULL && run.orders_options();
         while left >= need.max(1) {
-            let option = if ordered { run.pick(self.table, &mut untried, left) } else { set::pop(&mut untried) };
+            let option = if ordered {
+                run.pick(self.table, &mut untried, left)
+            } else {
+                set::pop(&mut untried)
+            };
             let mut flow = Flow::Stopped;
             if run.pass.begin_node(self.size().node_work()) {
                 child.copy_from::<FULL>(state);
@@ -242,11 +259,18 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
 
     /// First some option gives the colour, and then none does.
     #[inline(always)]
-    fn branch_on_colour(self, run: &mut Run<'_, '_, '_>, state: &mut State<S>, lane: usize) -> Flow {
+    fn branch_on_colour(
+        self,
+        run: &mut Run<'_, '_, '_>,
+        state: &mut State<S>,
+        lane: usize,
+    ) -> Flow {
         debug_assert_eq!(byte(&state.need, lane), 0);
         let (mut child, chosen) = (self.blank::<true>(), run.kernel.chosen.len());
         let gives = Step::first_of(2, Decision::Gives(self.table.lanes[lane]));
-        for (step, lost, need) in [(gives, self.clashes(lane), 1), (gives.other_branch(), self.column(lane), 0)] {
+        for (step, lost, need) in
+            [(gives, self.clashes(lane), 1), (gives.other_branch(), self.column(lane), 0)]
+        {
             child.copy_from::<true>(state);
             set::subtract(&mut child.live, lost);
             *byte_mut(&mut child.need, lane) = need;

@@ -108,7 +108,8 @@ pub(super) fn first(set: &[u64]) -> usize {
     }
     let (mut base, mut word) = (0, 0);
     for at in (0..set.len()).rev() {
-        (base, word) = std::hint::select_unpredictable(set[at] != 0, (64 * at, set[at]), (base, word));
+        (base, word) =
+            std::hint::select_unpredictable(set[at] != 0, (64 * at, set[at]), (base, word));
     }
     base + (word.trailing_zeros() % 64) as usize
 }

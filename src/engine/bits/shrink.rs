@@ -29,24 +29,36 @@ fn work(from: Size, to: Size, options: usize, lanes: usize) -> u64 {
 pub(super) fn pays(from: Size, options: usize, lanes: usize, nodes: f32, eager: bool) -> bool {
     let to = Size::of(options, lanes);
     let saved = from.node_work().saturating_sub(to.node_work());
-    8 * saved > from.node_work() && (eager || nodes * saved as f32 > work(from, to, options, lanes) as f32)
+    8 * saved > from.node_work()
+        && (eager || nodes * saved as f32 > work(from, to, options, lanes) as f32)
 }
 
 impl Run<'_, '_, '_> {
     /// Searches a node in a table of its own, which has only the lanes in `keep`.
     #[inline(never)]
-    pub(super) fn shrink<X: Simd>(&mut self, simd: X, table: &Table, node: Start<'_>, keep: &[u64]) -> Flow {
+    pub(super) fn shrink<X: Simd>(
+        &mut self,
+        simd: X,
+        table: &Table,
+        node: Start<'_>,
+        keep: &[u64],
+    ) -> Flow {
         let mut spare = self.kernel.spares.pop().unwrap_or_default();
         let kind = self.kind(table);
         simd.call(
             #[inline(always)]
             |spare: &mut Spare, table, (node, keep)| spare.refill(simd, table, kind, node, keep),
-            &mut spare,
+            &mut *spare,
             table,
             (node, keep),
         );
         let Spare { table: small, live, .. } = &*spare;
-        self.pass.meter.charge(work(table.size, small.size, small.options.len(), small.lanes.len()));
+        self.pass.meter.charge(work(
+            table.size,
+            small.size,
+            small.options.len(),
+            small.lanes.len(),
+        ));
         let flow = self.enter(simd, small, Start { live, need: &small.need, room: &small.room });
         self.kernel.spares.push(spare);
         flow
@@ -55,7 +67,14 @@ impl Run<'_, '_, '_> {
 
 impl Spare {
     #[inline(always)]
-    fn refill(&mut self, simd: impl Simd, parent: &Table, kind: Kind, node: Start<'_>, keep: &[u64]) {
+    fn refill(
+        &mut self,
+        simd: impl Simd,
+        parent: &Table,
+        kind: Kind,
+        node: Start<'_>,
+        keep: &[u64],
+    ) {
         let Spare { table, options, lanes, live } = self;
         for (places, set) in [(&mut *options, node.live), (&mut *lanes, keep)] {
             places.clear();
@@ -81,7 +100,8 @@ impl Spare {
         pick_bytes(node.need, lanes, 0, blocks, &mut table.need);
         if kind == Kind::Covering {
             table::spread(simd, &table.columns, words, blocks, &mut table.spans);
-            table.budget = parent.budget.map(|budget| lanes.partition_point(|&l| (l as usize) < budget));
+            table.budget =
+                parent.budget.map(|budget| lanes.partition_point(|&l| (l as usize) < budget));
         } else {
             table::spread(simd, &table.holds, blocks, words, &mut table.rows);
         }
@@ -95,7 +115,13 @@ impl Spare {
             pack(simd, &parent.shared, &[0], keep, &mut table.shared, blocks);
             table.find_budget();
             let ranked = if parent.ranks.is_empty() { 0 } else { blocks };
-            pick_bytes(&parent.ranks, &lanes[..lanes.len().min(64 * ranked)], 0, ranked, &mut table.ranks);
+            pick_bytes(
+                &parent.ranks,
+                &lanes[..lanes.len().min(64 * ranked)],
+                0,
+                ranked,
+                &mut table.ranks,
+            );
             let with_clashes = if set::is_empty(&table.colours) { &[][..] } else { lanes };
             pack(simd, &parent.clashes, with_clashes, node.live, &mut table.clashes, words);
             let shown = if parent.shown.is_empty() { &[][..] } else { &[0] };
@@ -111,7 +137,13 @@ fn pick<T: Copy>(values: &[T], places: &[u32], picked: &mut Vec<T>) {
 }
 
 #[inline(always)]
-fn pick_bytes(bytes: &[Block], places: &[u32], padding: u8, blocks: usize, picked: &mut Vec<Block>) {
+fn pick_bytes(
+    bytes: &[Block],
+    places: &[u32],
+    padding: u8,
+    blocks: usize,
+    picked: &mut Vec<Block>,
+) {
     picked.clear();
     picked.resize(blocks, Block([padding; 64]));
     for (at, &place) in places.iter().enumerate() {

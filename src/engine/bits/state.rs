@@ -105,9 +105,13 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
                 let room = state.room[block];
                 let room = simd.max(simd.sub(room, row), simd.eq(room, simd.splat(UNLIMITED)));
                 state.room[block] = room;
-                let mut filled = simd.places(room, 0) & self.holds(option)[block] & self.table.shared[block];
+                let mut filled =
+                    simd.places(room, 0) & self.holds(option)[block] & self.table.shared[block];
                 while filled != 0 {
-                    set::subtract(&mut state.live, self.column(64 * block + filled.trailing_zeros() as usize));
+                    set::subtract(
+                        &mut state.live,
+                        self.column(64 * block + filled.trailing_zeros() as usize),
+                    );
                     filled &= filled - 1;
                 }
             }
@@ -124,7 +128,9 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             let (gone, live) = (set::size(counted), set::size(&state.live));
             away = self.table.counts_fit && gone < live;
             if self.words() > 4 {
-                run.pass.meter.charge(((if away { gone } else { live }) * (self.blocks() + 1)) as u64);
+                run.pass
+                    .meter
+                    .charge(((if away { gone } else { live }) * (self.blocks() + 1)) as u64);
             }
         }
         if !away {
@@ -137,7 +143,12 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
     ///
     /// The moves that are forced at one time are made together, for the price of one recount.
     #[inline(always)]
-    pub fn settle<const FULL: bool>(self, run: &mut Run<'_, '_, '_>, state: &mut State<S>, counted: &[u64]) -> bool {
+    pub fn settle<const FULL: bool>(
+        self,
+        run: &mut Run<'_, '_, '_>,
+        state: &mut State<S>,
+        counted: &[u64],
+    ) -> bool {
         let mut counted = S::Set::of(counted);
         loop {
             self.recount(run, state, &mut counted);
@@ -160,7 +171,10 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
                 if !set::has(&state.live, option) {
                     if FULL && run.pass.learning.is_some() {
                         let holds = self.holds(option);
-                        self.blame(run, Ones::new(&lanes).find(|&l| set::has(holds, l)).unwrap_or(0));
+                        self.blame(
+                            run,
+                            Ones::new(&lanes).find(|&l| set::has(holds, l)).unwrap_or(0),
+                        );
                     }
                     return false;
                 }
@@ -173,7 +187,12 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
 
     /// `settle`, for the places that are too rare to have a copy of their own.
     #[inline(always)]
-    pub fn settle_apart<const FULL: bool>(self, run: &mut Run<'_, '_, '_>, state: &mut State<S>, counted: &[u64]) -> bool {
+    pub fn settle_apart<const FULL: bool>(
+        self,
+        run: &mut Run<'_, '_, '_>,
+        state: &mut State<S>,
+        counted: &[u64],
+    ) -> bool {
         self.simd.call(
             #[inline(always)]
             |(view, counted): (Self, _), run, state| view.settle::<FULL>(run, state, counted),

@@ -84,7 +84,8 @@ impl Table {
 
     /// Fills in `budget` and `budgeted`: of the shared lanes, the one with the most options.
     pub(super) fn find_budget(&mut self) {
-        let shared = (0..self.lanes.len()).filter(|&l| (2..UNLIMITED).contains(&byte(&self.room, l)));
+        let shared =
+            (0..self.lanes.len()).filter(|&l| (2..UNLIMITED).contains(&byte(&self.room, l)));
         self.budget = shared.max_by_key(|&l| (set::size(self.column(l)), !byte(&self.room, l)));
         let mut budgeted = std::mem::take(&mut self.budgeted);
         budgeted.clear();
@@ -116,7 +117,13 @@ impl Table {
 
 /// Writes sets of `width` words as rows of bytes, 0 or 1. There is room for `words` times 64 rows.
 #[inline(always)]
-pub(super) fn spread(simd: impl Simd, sets: &[u64], width: usize, words: usize, rows: &mut Vec<Block>) {
+pub(super) fn spread(
+    simd: impl Simd,
+    sets: &[u64],
+    width: usize,
+    words: usize,
+    rows: &mut Vec<Block>,
+) {
     if rows.len() < words * STRIDE * width {
         rows.resize(words * STRIDE * width, Block::default());
     }

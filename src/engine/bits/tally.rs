@@ -5,7 +5,13 @@ use super::table::STRIDE;
 
 /// Adds up the rows that `set` names. The sum replaces `totals`, or is taken `away` from them.
 #[inline(always)]
-pub(super) fn tally(simd: impl Simd, rows: &[Block], set: &[u64], totals: &mut [Block], away: bool) {
+pub(super) fn tally(
+    simd: impl Simd,
+    rows: &[Block],
+    set: &[u64],
+    totals: &mut [Block],
+    away: bool,
+) {
     // Four blocks fill half of the vector registers.
     let mut from = 0;
     while from < totals.len() {

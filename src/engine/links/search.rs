@@ -153,10 +153,13 @@ impl Links<'_> {
     /// table would by now have paid.
     fn outgrown(&mut self, pass: &Pass<'_, '_>, work: u64) -> Option<usize> {
         let (options, Handover { fit, refusals }) = (self.live.len(), &mut self.handover);
-        if fit.is_none() && Table::fits(options, self.unmet, pass.tuning) {
-            let row = self.model.entries.len().div_ceil(self.model.option_count());
-            let cost = Table::build_work(options, self.unmet, options * row, pass.tuning);
-            *fit = Some((self.marks.len(), cost << (*refusals).min(16)));
+        if fit.is_none() && options <= pass.tuning.table_options {
+            let entries = options * self.model.entries.len().div_ceil(self.model.option_count());
+            if Table::suits(options, self.unmet, entries, pass.tuning) {
+                let cost = Table::build_work(options, self.unmet, entries, pass.tuning);
+                let depth = self.marks.len();
+                *fit = Some((depth, (cost + 2 * depth as u64 + 1) << (*refusals).min(16)));
+            }
         }
         let (depth, credit) = fit.as_mut()?;
         *credit = credit.saturating_sub(work + NODE_WORK);
