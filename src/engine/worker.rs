@@ -161,7 +161,8 @@ impl<'a> Engines<'a> {
                 Outcome::Done => return Some(Ending::Done),
                 Outcome::Suspended => return Some(Ending::Suspended),
                 Outcome::Deepened => return None,
-                Outcome::Incomplete => hand_over = false,
+                // The run must not end before dancing links have had their turn.
+                Outcome::Incomplete => (hand_over, pass.meter.completing) = (false, true),
                 Outcome::Declined => {
                     self.table = None;
                     self.links.iter_mut().for_each(Links::refuse_handover);

@@ -184,13 +184,13 @@ impl<'s> Job<'s> {
     }
 
     /// The limit that has been reached, if any.
-    pub(super) fn limit_reached(&self) -> Option<Stop> {
+    pub fn limit_reached(&self) -> Option<Stop> {
         let Budget { work, nodes } = self.budget();
         self.stop.or_else(|| self.watch.stop()).or((work == 0 || nodes == 0).then_some(Stop::Nodes))
     }
 
     /// Notes that a stage was stopped.
-    pub(super) fn stopped(&mut self, stop: Stop) {
+    pub fn stopped(&mut self, stop: Stop) {
         let by_side = self.side.is_some_and(|side| side.nodes == 0 || side.work == 0);
         let only_side = match stop {
             Stop::Nodes => by_side,

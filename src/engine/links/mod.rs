@@ -224,13 +224,6 @@ impl<'a> Links<'a> {
         std::iter::successors(next(head), move |&node| next(node)).map(|n| self.owner[n as usize])
     }
 
-    /// The fewest ways to cover an unmet item of this option, or 2 if it has no such item.
-    pub fn rivals(&self, option: u32) -> u32 {
-        let items = self.model.row(option).iter().map(|entry| entry.item as usize);
-        let unmet = items.filter(|&item| self.used[item] < self.model.items[item].lo);
-        unmet.map(|item| self.size[item]).min().unwrap_or(2).max(2)
-    }
-
     /// The first of an item's live options that covers the most unmet items.
     pub fn widest(&self, item: u32) -> u32 {
         let is_unmet = |item: usize| self.used[item] < self.model.items[item].lo;
