@@ -78,11 +78,37 @@ impl Board {
 
     /// The squares that a piece attacks, ascending.
     pub(super) fn attacked_from(self, from: usize) -> Squares {
+        if self.topology() == Topology::Flat && self.piece().slides() {
+            return self.attacked_by_rows(from);
+        }
         let rays = self.piece().steps().flat_map(|step| self.ray(from, step));
         let mut squares: Squares = rays.map(|square| square as u32).collect();
         // The stable sort merges the runs that the rays form.
         squares.sort();
         squares.dedup();
+        squares
+    }
+
+    /// The same for a sliding piece on a flat board, row by row, so that there is nothing to sort.
+    fn attacked_by_rows(self, from: usize) -> Squares {
+        let ((row, column), columns) = (self.split(from), self.columns());
+        let (straight, diagonal) = (self.piece() != Piece::Bishop, self.piece() != Piece::Rook);
+        let mut squares = Squares::with_capacity(2 * (self.rows() + columns));
+        for other in 0..self.rows() {
+            let (start, gap) = (other * columns, other.abs_diff(row));
+            let mut take = |column: usize, attacked: bool| {
+                if attacked && column < columns {
+                    squares.push((start + column) as u32);
+                }
+            };
+            if gap == 0 {
+                (0..columns).for_each(|c| take(c, straight && c != column));
+            } else {
+                take(column.wrapping_sub(gap), diagonal);
+                take(column, straight);
+                take(column + gap, diagonal);
+            }
+        }
         squares
     }
 

@@ -78,6 +78,7 @@ fn a_search_resumed_again_and_again_lists_everything_once() {
             ControlFlow::Continue(())
         };
         assert!((0..1000).any(|_| listing.visit(&mut visit).unwrap().is_complete()));
+        assert_eq!(listing.visit(&mut visit).unwrap().value(), whole.value(), "{question:?}");
         assert_eq!(*whole.count().unwrap(), seen.len() as u64, "{question:?}");
     }
     for_questions!(check);

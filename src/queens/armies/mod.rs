@@ -54,7 +54,6 @@ impl Armies {
     /// Gives Black exactly so many pieces, whatever White has.
     ///
     /// Swapping the colours then counts as a symmetry only if the size is set to the same number.
-    #[must_use]
     pub fn black(self, pieces: usize) -> Armies {
         self.amend(|kind| kind.black = Some(pieces))
     }

@@ -67,14 +67,12 @@ impl Boundary {
 
     /// Asks for the least boundary, which is the default.
     #[doc(alias = "minimize")]
-    #[must_use]
     pub fn minimise(self) -> Boundary {
         self.amend(|kind| kind.sense = Sense::Least)
     }
 
     /// Asks for the greatest boundary.
     #[doc(alias = "maximize")]
-    #[must_use]
     pub fn maximise(self) -> Boundary {
         self.amend(|kind| kind.sense = Sense::Most)
     }

@@ -123,11 +123,14 @@ impl Search {
         let mut solutions = solutions.ok_or_else(|| Error::invalid(UNSOUND))?;
         solutions.extend(seen.filter(|_| solutions.is_empty()));
         let report = report.map(drop);
+        // An earlier run of the checkpoint may have shown them all.
+        let counted = report.count().is_some_and(|count| !count.is_zero());
+        let recalled = report.value.map_or(level as i64, |cost| cost.saturating_add(plan.offset));
         Ok(Report {
             stop: report.stop,
             costs: report.costs,
             count: report.count,
-            value: solutions.first().map(Placement::value),
+            value: solutions.first().map(Placement::value).or(counted.then_some(recalled)),
             bound: report.bound.map(|cost| cost.saturating_add(plan.offset)),
             solutions,
             notes: plan.notes.clone(),
@@ -157,10 +160,13 @@ impl Search {
     }
 
     pub fn estimate(&self, settings: &Settings) -> Result<Estimate, Error> {
+        let mut settings = settings.clone();
         let (level, sense, purpose) = match self.rules.aim(&self.query)? {
             Aim::Fixed(level) => (level, None, Purpose::All),
             Aim::Cost(sense, level) => (level, Some(sense), Purpose::All),
             Aim::Ladder(ladder) => {
+                // The pilot and the probes share the time.
+                settings.time_limit = settings.time_limit.map(|limit| limit / 2);
                 let pilot = Settings { checkpoint: None, shard: None, ..settings.clone() };
                 let pilot = pilot.threads(1).node_limit(PILOT_NODES);
                 let (level, purpose) = ladder.next(&self.settle(&pilot, ladder)?);
@@ -168,7 +174,7 @@ impl Search {
             }
         };
         let plan = self.plan(level, purpose)?;
-        let estimate = plan.optimiser(&self.query, sense)?.with(settings.clone()).estimate()?;
+        let estimate = plan.optimiser(&self.query, sense)?.with(settings).estimate()?;
         Ok(Estimate { fingerprint: self.digest().finish(), ..estimate })
     }
 
