@@ -88,7 +88,7 @@ fn chromatic_numbers() {
 
 #[test]
 fn irredundant_queens() {
-    assert_optima(Irredundance::new, &[1, 1, 2, 4, 5, 7]);
+    assert_optima(Irredundance::new, &[1, 1, 2, 4, 5, 7, 9, 11]);
     assert_eq!(answer(Irredundance::new(board(6))), (7, 64));
     assert_eq!(answer(Irredundance::new(board(5)).size(4)), (4, 4115));
 }

@@ -1,6 +1,9 @@
 //! Irredundance: each piece has a private vertex, which it alone attacks or occupies.
 //!
-//! Each vertex is in or out, and says which by the colour of a secondary item. A vertex that is in
+//! On a graph small enough to exhaust, the problem only chooses pieces, and a hook judges them (see
+//! `room`). Elsewhere, and for export, it is spelt out.
+//!
+//! Then each vertex is in or out, and says which by the colour of a secondary item. A vertex that is in
 //! also needs a witness: an option that names its private vertex, and colours "out" all the others
 //! that would dominate that one. A set may have many witnesses, so solutions are projected on the
 //! vertices.
@@ -18,9 +21,6 @@ use crate::solver::Sense;
 
 const OUT: u32 = 0;
 const IN: u32 = 1;
-
-/// The role of the option that leaves a vertex empty.
-const OUTSIDE: &str = "outside";
 
 /// Sets of pieces in which each has a square, perhaps its own, that no other attacks or occupies.
 /// Without a size, the largest.
@@ -70,7 +70,10 @@ impl Rules for IrredundanceKind {
         Ok(Aim::Ladder(Ladder { sense: Sense::Most, bound, worst, climbs: true }))
     }
 
-    fn encode(&self, query: &Query, size: usize, _: Purpose) -> Result<Plan, Error> {
+    fn encode(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
+        if purpose != Purpose::Export && query.graph.vertex_count() <= room::MOST_VERTICES {
+            return room::encode(query, size);
+        }
         let (graph, vertices) = (&query.graph, query.graph.vertex_count());
         let pieces = Label::new("pieces", 0);
         let state = |vertex: usize| Label::new("state", vertex);
@@ -82,7 +85,7 @@ impl Rules for IrredundanceKind {
             if let Some(option) = query.place(&mut draft, vertex, 0) {
                 option.items([items[0], pieces]).colour(state(vertex), IN);
             }
-            draft.option(Choice::helper(OUTSIDE).at(vertex), items).colour(state(vertex), OUT);
+            draft.option(Choice::helper("outside").at(vertex), items).colour(state(vertex), OUT);
         }
         for vertex in query.allowed() {
             for private in graph.closed_neighbours(vertex) {
@@ -95,8 +98,6 @@ impl Rules for IrredundanceKind {
         }
         let mut plan = Plan::new(draft)?;
         plan.projection = Some(Label::range("vertex", vertices).collect());
-        let hook = room::hook(query, plan.problem.payloads(), size);
-        plan.hook = hook.map(|hook| ("room for the remaining pieces", hook));
         Ok(plan)
     }
 

@@ -1,4 +1,4 @@
-//! A bound on the pieces that can still join an irredundant set.
+//! A hook that rejects a set that is not irredundant, and bounds the pieces that can still join it.
 //!
 //! A *candidate* is an undecided vertex on which a piece would leave every other piece a private
 //! vertex. Each piece to come is a candidate, and has its private vertex among the *open* ones,
@@ -7,45 +7,53 @@
 //! and miss `r - 1`, and an open vertex must be reached by a candidate and missed by `r - 1`. Those
 //! that fail are struck out, until none does or too few are left.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::OUTSIDE;
-use crate::Node;
-use crate::queens::question::{Choice, HookMaker, Query};
+use crate::queens::question::{HookMaker, Label, Plan, Query};
 use crate::queens::set::Set;
+use crate::{Error, Node};
 
+pub(super) const MOST_VERTICES: usize = 512;
+
+/// A problem that, with its hook, has the irredundant sets of a size as its solutions.
+pub(super) fn encode(query: &Query, size: usize) -> Result<Plan, Error> {
+    // A piece that dominates much is soon refuted, and its absence then tightens the bound.
+    let mut order: Vec<usize> = query.allowed().collect();
+    order.sort_by_cached_key(|&vertex| Reverse(query.graph.degree(vertex)));
+    let pieces = Label::new("pieces", 0);
+    let mut draft = query.draft(0, 0, 0)?;
+    draft.primary_times([pieces], size);
+    for &vertex in &order {
+        if let Some(option) = query.place(&mut draft, vertex, 0) {
+            option.items([pieces]);
+        }
+    }
+    let hook = match query.graph.vertex_count() {
+        ..=64 => Room::<1>::maker(query, order, size),
+        65..=128 => Room::<2>::maker(query, order, size),
+        _ => Room::<{ MOST_VERTICES / 64 }>::maker(query, order, size),
+    };
+    Ok(Plan { hook: Some(("irredundance", hook)), ..Plan::new(draft)? })
+}
+
+/// Vertices are renumbered, so that each option has the number of its own.
 struct Room<const W: usize> {
     size: usize,
     all: Set<W>,
-    allowed: Set<W>,
     /// By vertex: what it dominates.
     reach: Vec<Set<W>>,
-    /// By option: the vertex that it puts in, and the one that it puts out.
-    decides: Vec<(Set<W>, Set<W>)>,
-}
-
-/// The hook for an encoding with these options, unless the graph is far too large to exhaust.
-pub(super) fn hook(query: &Query, choices: &[Choice], size: usize) -> Option<HookMaker> {
-    match query.graph.vertex_count() {
-        ..=64 => Some(Room::<1>::maker(query, choices, size)),
-        65..=128 => Some(Room::<2>::maker(query, choices, size)),
-        129..=512 => Some(Room::<8>::maker(query, choices, size)),
-        _ => None,
-    }
 }
 
 impl<const W: usize> Room<W> {
-    fn maker(query: &Query, choices: &[Choice], size: usize) -> HookMaker {
+    fn maker(query: &Query, mut order: Vec<usize>, size: usize) -> HookMaker {
         let vertices = 0..query.graph.vertex_count();
-        let out =
-            |choice: &Choice| choice.vertex.filter(|_| choice.role == OUTSIDE).map(|v| v as usize);
-        let room = Arc::new(Room::<W> {
-            size,
-            all: Set::of(vertices.clone()),
-            allowed: Set::of(query.allowed()),
-            reach: vertices.map(|v| Set::of(query.graph.closed_neighbours(v))).collect(),
-            decides: choices.iter().map(|c| (Set::of(c.vertex()), Set::of(out(c)))).collect(),
-        });
+        order.extend(vertices.clone().filter(|&vertex| !query.allows(vertex)));
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place);
+        let reach = |&v: &usize| Set::of(query.graph.closed_neighbours(v).map(|v| places[v]));
+        let reach = order.iter().map(reach).collect();
+        let room = Arc::new(Room::<W> { size, all: Set::of(vertices), reach });
         Box::new(move || {
             let room = room.clone();
             Box::new(move |node| room.is_too_small(node))
@@ -53,25 +61,24 @@ impl<const W: usize> Room<W> {
     }
 
     fn is_too_small(&self, node: &Node<'_>) -> bool {
-        let (mut pieces, mut out) = (Set::EMPTY, Set::EMPTY);
-        for (inside, outside) in node.chosen().map(|option| self.decides[option]) {
-            (pieces, out) = (pieces.or(inside), out.or(outside));
+        let reaches = || node.chosen().map(|piece| self.reach[piece]);
+        let (mut once, mut twice) = (Set::EMPTY, Set::EMPTY);
+        for reach in reaches() {
+            (once, twice) = (once.or(reach), twice.or(once.and(reach)));
         }
-        let to_come = self.size.saturating_sub(pieces.len());
-        if to_come == 0 {
+        let to_come = self.size.saturating_sub(node.chosen().len());
+        let mut open = self.all.without(once);
+        if open.len() < to_come || reaches().any(|reach| reach.without(twice) == Set::EMPTY) {
+            return true;
+        } else if to_come == 0 {
             return false;
         }
-        let (mut once, mut twice) = (Set::EMPTY, Set::EMPTY);
-        pieces.for_each(|piece| {
-            (once, twice) = (once.or(self.reach[piece]), twice.or(once.and(self.reach[piece])));
-        });
-        let mut open = self.all.without(once);
-        let mut candidates = self.allowed.without(pieces.or(out));
-        pieces.for_each(|piece| {
+        let mut candidates = Set::of(node.live());
+        for reach in reaches() {
             let mut robbers = self.all;
-            self.reach[piece].without(twice).for_each(|v| robbers = robbers.and(self.reach[v]));
+            reach.without(twice).for_each(|v| robbers = robbers.and(self.reach[v]));
             candidates = candidates.without(robbers);
-        });
+        }
         while open.len().min(candidates.len()) >= to_come {
             candidates = self.strike(candidates, open, to_come);
             let before = open;
