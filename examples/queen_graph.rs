@@ -61,7 +61,7 @@ fn domination(board: Board) -> Result {
     let five = || Domination::new(board).size(5);
     println!("\nDomination on 8x8");
     let attacked = optimum(Boundary::outer(board, 4).maximise())?;
-    let missed = board.squares() as i64 - 4 - attacked;
+    let missed = Graph::from(board).vertex_count() as i64 - 4 - attacked;
     println!("  Four queens leave at least {missed} squares unattacked.");
     println!("  Five queens dominate in {} ways. Of these sets,", five().count()?);
     println!("    independent:          {}", five().independent().count()?);

@@ -35,3 +35,8 @@ pub use independence::{Independence, IndependenceKind};
 pub use irredundance::{Irredundance, IrredundanceKind};
 pub use pursuit::{Position, Pursuit, PursuitError, Side};
 pub use question::{Choice, Encoding, Kind, Label, Placement, Question};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/queens.md")]
+#[doc = include_str!("../../docs/armies.md")]
+struct Manual;
