@@ -11,6 +11,11 @@ pub mod graph;
 pub mod limits;
 pub mod queens;
 
+// A page of the documentation, and no part of the API.
+#[cfg(any(doc, doctest))]
+#[doc = include_str!("../docs/modelling.md")]
+pub mod modelling {}
+
 pub use count::Count;
 pub use engine::{Engine, Node};
 pub use problem::{

@@ -9,6 +9,13 @@ use crate::limits;
 /// How many options of a solution may hold a primary item: its multiplicity.
 ///
 /// Write one as a number or a range: `2`, `1..=3`, `..=5` or `1..`.
+///
+/// ```
+/// use quadrille::Bounds;
+///
+/// assert_eq!(Bounds::from(1..4), Bounds::from(1..=3));
+/// assert_eq!(Bounds::from(1..).upper(), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "multiplicity")]
 pub struct Bounds {

@@ -95,7 +95,8 @@ impl BuildError {
 /// Builds a [`Problem`] from items `I`, payloads `P` and colours `C`.
 ///
 /// Declare an item before an option uses it. No step fails on its own: the first mistake is kept,
-/// and [`build`](Self::build) returns it.
+/// and [`build`](Self::build) returns it. All items have one type, so where there are several kinds
+/// of them, make it an enum. The [modelling guide](crate::modelling) has examples.
 ///
 /// ```
 /// use quadrille::Builder;
@@ -120,7 +121,8 @@ pub struct Builder<I, P = (), C = ()> {
 }
 
 impl<I, P> Builder<I, P> {
-    /// Starts a problem that has no colours.
+    /// Starts a problem that has no colours. For one that has, see
+    /// [`with_colours`](Self::with_colours).
     pub fn new() -> Self {
         Builder::with_colours()
     }
@@ -186,6 +188,8 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
     }
 
     /// Adds an option that holds `items`. The payload is yours: a solution hands it back.
+    ///
+    /// The result takes further items, colours and a cost. It needs no finishing call.
     pub fn option(
         &mut self,
         payload: P,
@@ -201,7 +205,7 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
         OptionBuilder { builder: self, option }.items(items)
     }
 
-    /// Reopens an earlier option, to add items or cost to it.
+    /// Reopens an earlier option, to add items or cost to it. See [`Problem::into_builder`].
     pub fn amend(&mut self, option: usize) -> OptionBuilder<'_, I, P, C> {
         if option >= self.problem.option_count() {
             self.attempt(|_| Err(BuildError::UnknownOption { option }));
@@ -298,7 +302,7 @@ impl<I, P, C> Debug for Builder<I, P, C> {
 
 /// An option that has been added to a [`Builder`], and can take more items, colours and a cost.
 #[derive(Debug)]
-pub struct OptionBuilder<'b, I, P, C> {
+pub struct OptionBuilder<'b, I, P = (), C = ()> {
     builder: &'b mut Builder<I, P, C>,
     option: usize,
 }

@@ -34,7 +34,8 @@ pub(crate) type Names<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 /// with no primary item has one solution, the empty one.
 ///
 /// A problem comes from a [`Builder`] or from a reader in [`format`](crate::format). It is
-/// immutable, so it can be shared between threads and solved any number of times.
+/// immutable, so it can be shared between threads and solved any number of times: start with
+/// [`solver`](Self::solver).
 #[derive(Clone)]
 pub struct Problem<I, P = (), C = ()> {
     pub(crate) model: Model,
@@ -80,7 +81,28 @@ impl<I, P, C> Problem<I, P, C> {
         self.model.fingerprint()
     }
 
-    /// Turns the problem back into a builder, to add constraints to it.
+    /// Turns the problem back into a builder, to add constraints to it. Options keep their numbers.
+    ///
+    /// ```
+    /// let mut builder = quadrille::Builder::new();
+    /// builder.primary(["Ann", "Bob"]);
+    /// for (who, drives) in [("Ann", true), ("Ann", false), ("Bob", true), ("Bob", false)] {
+    ///     builder.option(drives, [who]);
+    /// }
+    /// let trips = builder.build()?;
+    /// assert_eq!(trips.solver().count()?, 4);
+    ///
+    /// // There is only one car.
+    /// let mut builder = trips.into_builder();
+    /// builder.secondary(["car"]);
+    /// for option in 0..builder.payloads().len() {
+    ///     if builder.payloads()[option] {
+    ///         builder.amend(option).items(["car"]);
+    ///     }
+    /// }
+    /// assert_eq!(builder.build()?.solver().count()?, 3);
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
     pub fn into_builder(self) -> Builder<I, P, C> {
         Builder::resume(self)
     }

@@ -5,7 +5,7 @@
 //! original. That holds exactly when both have the same columns, colours being numbered by first
 //! appearance down each column.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -19,13 +19,18 @@ use crate::limits;
 #[non_exhaustive]
 pub enum SymmetryError {
     /// A generator takes an option to something that is not an option, or two options to one.
-    #[error("generator {generator} does not take option {option} to an option of its own")]
+    #[error(
+        "generator {generator} has no image for option {option} ({items}): that must be an option \
+         of the same cost, and no other's image"
+    )]
     #[non_exhaustive]
     NoImage {
         /// The generator.
         generator: usize,
         /// The option's number.
         option: usize,
+        /// The option's first few items, in their `Debug` form.
+        items: String,
     },
     /// A generator takes an option to one with another cost.
     #[error("generator {generator} changes the cost of option {option}")]
@@ -56,8 +61,9 @@ pub enum SymmetryError {
 
 /// A group of permutations that has been checked to map a problem to itself.
 ///
-/// Make one with [`Problem::symmetry`], and give it to a solver. It is cheap to clone.
-#[derive(Clone, Debug)]
+/// Make one with [`Problem::symmetry`], and give it to
+/// [`Solver::symmetry`](crate::Solver::symmetry). It is cheap to clone.
+#[derive(Clone)]
 pub struct Symmetry {
     /// The fingerprint of the problem.
     pub(crate) problem: u128,
@@ -72,7 +78,16 @@ impl Symmetry {
     }
 }
 
+impl Debug for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Symmetry").field("order", &self.order()).finish_non_exhaustive()
+    }
+}
+
 /// Collects the generators of a [`Symmetry`]. Describe each in whichever way is easiest.
+///
+/// Each call adds one generator, and the group holds all their products: a quarter turn and one
+/// mirror give the eight symmetries of a square.
 ///
 /// ```
 /// use quadrille::Builder;
@@ -89,12 +104,20 @@ impl Symmetry {
 /// assert!(strip.symmetry().map_items(|cell| (cell + 1) % 6).build().is_err());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
 #[must_use]
-pub struct SymmetryBuilder<'p, I, P, C> {
+pub struct SymmetryBuilder<'p, I, P = (), C = ()> {
     problem: &'p Problem<I, P, C>,
     /// Unchecked images of the options.
     generators: Vec<Vec<u32>>,
+}
+
+impl<I, P, C> Debug for SymmetryBuilder<'_, I, P, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SymmetryBuilder")
+            .field("problem", self.problem)
+            .field("generators", &self.generators.len())
+            .finish()
+    }
 }
 
 /// Stands for an image that is not an option.
@@ -162,7 +185,7 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> SymmetryBuilder<'_, I, P, C> {
         let identity: Vec<u32> = model.options().collect();
         let original = columns(model, &identity);
         for (generator, images) in self.generators.iter().enumerate() {
-            let inverse = invert(model, generator, images)?;
+            let inverse = invert(self.problem, generator, images)?;
             let permuted = columns(model, &inverse);
             let matched = match_up(original.iter(), permuted.iter().map(Some));
             if let Some(item) = matched.iter().position(|&image| image == MISSING) {
@@ -216,18 +239,34 @@ fn match_up<K: Eq + Hash>(
 }
 
 /// The inverse of a generator, which must permute the options and keep their costs.
-fn invert(model: &Model, generator: usize, images: &[u32]) -> Result<Vec<u32>, SymmetryError> {
+fn invert<I: Debug, P, C>(
+    problem: &Problem<I, P, C>,
+    generator: usize,
+    images: &[u32],
+) -> Result<Vec<u32>, SymmetryError> {
+    let model = &problem.model;
     let mut inverse = vec![MISSING; images.len()];
     for (option, &image) in images.iter().enumerate() {
         match inverse.get_mut(image as usize) {
             Some(source) if *source == MISSING => *source = option as u32,
-            _ => return Err(SymmetryError::NoImage { generator, option }),
+            _ => {
+                let items = describe(problem, option as u32);
+                return Err(SymmetryError::NoImage { generator, option, items });
+            }
         }
         if model.cost(option as u32) != model.cost(image) {
             return Err(SymmetryError::ChangesCost { generator, option });
         }
     }
     Ok(inverse)
+}
+
+/// An option's items, for a message.
+fn describe<I: Debug, P, C>(problem: &Problem<I, P, C>, option: u32) -> String {
+    const MOST: usize = 8;
+    let row = problem.model.row(option);
+    let names = row.iter().take(MOST).map(|e| format!("{:?}", problem.items[e.item as usize]));
+    names.chain((row.len() > MOST).then(|| "...".into())).collect::<Vec<_>>().join(", ")
 }
 
 /// Each item with its column, when the options stand in the given order. A column lists (place of
