@@ -63,6 +63,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         println!();
     }
-    println!("{} words make {} squares, transposes apart.", words.len(), solver.count()?);
+    println!("{} words make {} squares, up to transposition.", words.len(), solver.count()?);
     Ok(())
 }
