@@ -49,6 +49,7 @@ fn a_merge_prints_what_the_whole_search_would() {
 fn the_best_of_all_shards_are_ranked_together() {
     let answer = merged("cover menu.dlx --best 2");
     assert_eq!(answer["solutions"], json!([[1, 3], [2]]));
+    assert_eq!(answer["values"], json!([3, 6]));
 }
 
 #[test]

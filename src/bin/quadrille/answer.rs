@@ -24,9 +24,6 @@ pub trait Scene: Sync {
     /// A value in words, such as `5 queens`.
     fn words(&self, value: i64) -> String;
 
-    /// The value of one solution, if that is known.
-    fn value(&self, solution: &Self::Solution) -> Option<i64>;
-
     fn picture(&self, _: &Self::Solution) -> Option<Picture> {
         None
     }
@@ -40,6 +37,8 @@ pub struct Answer<'a, S: Scene> {
     pub goal: Option<Goal>,
     /// The solution that stands for the answer.
     pub solution: Option<&'a S::Solution>,
+    /// The value of each of the report's solutions, if all are known.
+    pub values: Option<Vec<i64>>,
     /// Whether an optimum was asked.
     pub optimises: bool,
     pub shard: Option<Shard>,
@@ -74,8 +73,7 @@ impl<S: Scene> Answer<'_, S> {
         if let Some(Goal::Best(_) | Goal::Sample(_)) = self.goal {
             let (mut all, solutions) = (String::new(), self.report.solutions());
             json::array(&mut all, solutions, |out, solution| self.scene.json(out, solution));
-            let values: Option<Vec<_>> = solutions.iter().map(|s| self.scene.value(s)).collect();
-            object = object.raw("solutions", &all).maybe("values", values);
+            object = object.raw("solutions", &all).maybe("values", self.values.as_deref());
         }
         object
     }
@@ -100,9 +98,10 @@ impl<S: Scene> Answer<'_, S> {
             return Ok(());
         }
         let (mut text, is_ranked) = (String::new(), matches!(self.goal, Some(Goal::Best(_))));
+        let mut values = self.values.iter().flatten().filter(|_| is_ranked);
         for solution in self.report.solutions() {
             text.clear();
-            if let Some(value) = self.scene.value(solution).filter(|_| is_ranked) {
+            if let Some(&value) = values.next() {
                 text += &(self.scene.words(value) + "\n");
             }
             self.scene.text(&mut text, solution);

@@ -133,16 +133,16 @@ impl<K: Kind> Scene for Named<K> {
         values::words(self.name, self.question.graph().board(), value)
     }
 
-    fn value(&self, placement: &Placement) -> Option<i64> {
-        Some(placement.value())
-    }
-
     fn picture(&self, placement: &Placement) -> Option<Picture> {
         Some(placement.picture())
     }
 }
 
 impl<K: Kind> Search for Named<K> {
+    fn value(placement: &Placement) -> Option<i64> {
+        Some(placement.value())
+    }
+
     fn solve(&self, settings: Settings, goal: Goal) -> Result<Report<Placement>, Error> {
         self.question.clone().with(settings).solve(goal)
     }

@@ -71,10 +71,6 @@ impl<'p> Scene for File<'p> {
     fn words(&self, value: i64) -> String {
         values::words("cover", None, value)
     }
-
-    fn value(&self, solution: &Self::Solution) -> Option<i64> {
-        solution.cost().try_into().ok()
-    }
 }
 
 /// Appends a name, in quotes if it would pass for two or would disturb a terminal.
@@ -88,6 +84,10 @@ fn name(out: &mut String, before: char, name: &str) {
 }
 
 impl Search for File<'_> {
+    fn value(solution: &Self::Solution) -> Option<i64> {
+        solution.cost().try_into().ok()
+    }
+
     fn solve(&self, settings: Settings, goal: Goal) -> Result<Report<Self::Solution>, Error> {
         self.solver.clone().with(settings).solve(goal)
     }

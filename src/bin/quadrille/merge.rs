@@ -19,14 +19,14 @@ pub fn run(files: &[PathBuf], output: &Output) -> Result<Ending, Failure> {
         let no_graph = "--svg needs the graph, and a checkpoint does not hold it";
         return Err(Failure::input(if scene.name == "cover" { NO_PICTURE } else { no_graph }));
     }
-    let goal = Some(match report.solutions().len() {
+    let goal = Some(match merged.values().len() {
         _ if report.count().is_some() => Goal::Count,
         0 | 1 => Goal::First,
-        kept => Goal::Best(kept),
+        ranked => Goal::Best(ranked),
     });
-    let solution = report.solution();
+    let (solution, values) = (report.solution(), Some(merged.values().to_vec()));
     let optimises = report.bound().is_some() && report.bound() == report.value();
-    Answer { scene, report, goal, solution, optimises, shard: None }.print(output)?;
+    Answer { scene, report, goal, solution, values, optimises, shard: None }.print(output)?;
     Ok(Ending::Finished)
 }
 
@@ -78,10 +78,6 @@ impl Scene for Subject<'_> {
 
     fn words(&self, value: i64) -> String {
         words(self.name, self.board, value)
-    }
-
-    fn value(&self, _: &Self::Solution) -> Option<i64> {
-        None
     }
 
     fn picture(&self, groups: &Self::Solution) -> Option<Picture> {

@@ -12,6 +12,9 @@ use crate::{console, estimate};
 
 /// The calls that a solver and a question about a board have in common.
 pub trait Search: Scene<Solution: Clone + Send> {
+    /// The value of one solution, unless it overflows.
+    fn value(solution: &Self::Solution) -> Option<i64>;
+
     fn solve(&self, settings: Settings, goal: Goal) -> Result<Report<Self::Solution>, Error>;
 
     fn visit(
@@ -23,8 +26,8 @@ pub trait Search: Scene<Solution: Clone + Send> {
     fn estimate(&self, settings: Settings) -> Result<Estimate, Error>;
 }
 
-pub fn run(
-    search: &impl Search,
+pub fn run<S: Search>(
+    search: &S,
     optimises: bool,
     Flags { task, output, run }: &Flags,
     threads: Option<usize>,
@@ -52,7 +55,8 @@ pub fn run(
         }),
     })??;
     let solution = first.as_ref().or(report.solution());
-    Answer { scene: search, report: &report, goal, solution, optimises, shard: run.shard }
+    let values = report.solutions().iter().map(S::value).collect();
+    Answer { scene: search, report: &report, goal, solution, values, optimises, shard: run.shard }
         .print(output)?;
     conclude(&report, run.checkpoint.as_deref())
 }
