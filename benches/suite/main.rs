@@ -3,7 +3,7 @@
 //! `cargo bench` runs them all, and `cargo bench -- sudoku` those whose names match.
 //!
 //! Every time includes building the solver's structures from the same lists of numbers, and all
-//! answers must agree. Sizes are such that the faster peer takes some tenths of a second.
+//! answers must agree. Sizes were chosen by the peers' times alone, so that a run takes minutes.
 
 mod instance;
 mod peers;
@@ -39,28 +39,28 @@ fn main() {
     let mut suite = Suite { criterion, races: Vec::new() };
 
     suite.count("kernel/queens-13", queens(13));
-    suite.count("kernel/langford-12", langford(12));
-    suite.count("kernel/pentominoes-4x15", pentominoes(4, 15));
+    suite.count("kernel/langford-11", langford(11));
+    suite.count("kernel/pentominoes-6x10", pentominoes_once(6, 10));
     suite.count("kernel/partitions-11", partitions(11));
-    suite.count("kernel/random-60x600", planted(60, 400));
+    suite.count("kernel/random-60x280", planted(60, 280));
     suite.list("kernel/list-queens-12", queens(12), u64::MAX);
     suite.count("colours/word-square-4", word_square(4, 400));
     suite.count("colours/all-interval-13", all_interval(13));
     suite.count("sparse/y-pentominoes-10x15", tiling("####/.#..", 10, 15));
-    suite.count("sparse/sudoku-25x25", sudoku::large(5, 300));
-    suite.list("sparse/list-latin-squares-30", latin_square(30), 100_000);
+    suite.count("sparse/sudoku-36x36", sudoku::large(6, 575));
+    suite.list("sparse/list-latin-squares-30", latin_square(30), 50_000);
     suite.count("multiplicities/two-per-line-7", two_per_line(7));
-    suite.count("multiplicities/tetrominoes-4x10", tetrominoes(4, 10));
+    suite.count("multiplicities/tetrominoes-5x8", tetrominoes(5, 8));
     suite.count("multiplicities/domination-7", domination(7, 4));
     suite.count("multiplicities/armies-7", armies(7, 7));
-    suite.count("learning/3-sat-100", satisfiability(100));
+    suite.count("learning/3-sat-75", satisfiability(75));
     suite.first("learning/latin-completion-27", (0..8).map(|s| latin_completion(27, 320, s)));
     suite.count("simplification/pentominoes-3x20", pentominoes(3, 20));
     suite.count("memo/dominoes-7x8", tiling("##", 7, 8));
     suite.memo("memo/dominoes-14x14", tiling("##", 14, 14));
     suite.sample("memo/sample-dominoes-12x12", tiling("##", 12, 12), 1000);
-    suite.cheapest("costs/queens-16", priced(queens(16)));
-    suite.cheapest("costs/two-per-line-8", priced(two_per_line(8)));
+    suite.cheapest("costs/queens-18", priced(queens(18)));
+    suite.cheapest("costs/two-per-line-18", priced(two_per_line(18)));
     suite.cheapest("costs/random-60x600", priced(planted(60, 600)));
     suite.sudokus("sudoku/hard-100", sudoku::hard(100));
     suite.sudokus("sudoku/minimal-200", sudoku::minimal(200));

@@ -82,6 +82,18 @@ pub fn pentominoes(rows: usize, columns: usize) -> Instance {
     packing(PENTOMINOES, 1, rows, columns)
 }
 
+/// One packing of each four, on a board with even sides: the X stays in the top left quarter.
+pub fn pentominoes_once(rows: usize, columns: usize) -> Instance {
+    let mut problem = pentominoes(rows, columns);
+    let x =
+        rows * columns + PENTOMINOES.split_whitespace().position(|s| s == ".#./###/.#.").unwrap();
+    problem.options.retain(|option| {
+        let (centre, piece) = (option[2].0, option[5].0);
+        piece != x || (centre / columns < rows / 2 && centre % columns < columns / 2)
+    });
+    problem
+}
+
 /// Equally many copies of each of the five tetrominoes.
 pub fn tetrominoes(rows: usize, columns: usize) -> Instance {
     packing(TETROMINOES, rows * columns / 20, rows, columns)
