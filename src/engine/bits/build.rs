@@ -2,10 +2,10 @@
 
 use foldhash::{HashSet, HashSetExt};
 
-use super::set::{self, Ones};
-use super::shape::Size;
-use super::simd::{Block, Portable, byte, byte_mut};
-use super::table::{self, Kind, MOST, Table, UNLIMITED};
+use super::set;
+use super::shape::{Kind, Size};
+use super::simd::{Block, Portable, byte_mut};
+use super::table::{self, MOST, Table, UNLIMITED};
 use crate::engine::{Guide, Links, Tuning};
 use crate::problem::{Entry, Model, NO_COLOUR};
 
@@ -131,11 +131,26 @@ impl Table {
         {
             return None;
         }
-        let size = Size::of(options.len(), lanes.len());
-        let mut table = Table { size, options, ..Table::default() };
+        // It counts a pair once for each item on which they clash, and so errs on the high side.
+        let pairs = |cells: &[Cell]| cells.len() * cells.len();
+        let coloured = |alike: &&[Cell]| alike[0].0.colour != NO_COLOUR;
+        let agreeing = |item: &[Cell]| {
+            item.chunk_by(|a, b| a.0 == b.0).filter(coloured).map(pairs).sum::<usize>()
+        };
+        let clashes: u64 = exclusive.iter().map(|item| (pairs(item) - agreeing(item)) as u64).sum();
+        let dense = clashes > (options.len() * lanes.len()) as u64;
+        let kind = classify(&lanes, options.len(), guide).with(lanes.len(), dense);
+        let size = kind.size(options.len(), lanes.len());
+        let mut table = Table {
+            size,
+            kind,
+            node_work: kind.node_work(size),
+            options,
+            dense,
+            ..Table::default()
+        };
         table.fill_fits(&exclusive);
         table.fill_lanes(&lanes, guide);
-        table.classify(guide);
         Some(table)
     }
 
@@ -170,7 +185,7 @@ impl Table {
         let Size { words, blocks } = self.size;
         let has_colours = lanes.iter().any(|lane| lane.entry.colour != NO_COLOUR);
         self.lanes = lanes.iter().map(|lane| lane.entry).collect();
-        self.columns = vec![0; lanes.len() * words];
+        self.columns = vec![0; 64 * blocks * words];
         self.clashes = vec![0; if has_colours { lanes.len() * words } else { 0 }];
         self.holds = vec![0; self.options.len() * blocks];
         self.need = vec![Block::default(); blocks];
@@ -203,23 +218,26 @@ impl Table {
         self.mark_lanes();
         self.find_budget();
         table::spread(Portable, &self.holds, blocks, words, &mut self.rows);
-    }
-
-    fn classify(&mut self, guide: &Guide) {
-        let Size { words, blocks } = self.size;
-        let (lanes, holds) = (0..self.lanes.len(), || self.holds.chunks_exact(blocks));
-        let is_single = |lane| byte(&self.need, lane) == 1 && byte(&self.room, lane) == 1;
-        let simple = guide.is_blank() && set::is_empty(&self.colours);
-        if simple && lanes.clone().all(is_single) && !holds().any(set::is_empty) {
-            self.kind = Kind::Exact;
-        } else if let Some(budget) = self.budget.filter(|_| simple)
-            && holds().all(|lanes| set::has(lanes, budget) && set::size(lanes) < 255)
-            && Ones::new(&self.shared).all(|lane| lane == budget)
-            && lanes.filter(|&lane| lane != budget).all(|lane| byte(&self.need, lane) == 1)
-        {
-            self.kind = Kind::Covering;
+        if self.kind == Kind::Covering {
             table::spread(Portable, &self.columns, words, blocks, &mut self.spans);
         }
+    }
+}
+
+fn classify(lanes: &[Lane<'_>], options: usize, guide: &Guide) -> Kind {
+    // By option: how many lanes it holds.
+    let mut held = vec![0u32; options];
+    lanes.iter().flat_map(|lane| lane.cells).for_each(|cell| held[cell.1 as usize] += 1);
+    let is_shared = |lane: &&Lane| (2..u32::MAX).contains(&lane.room);
+    let (shared, others): (Vec<_>, Vec<_>) = lanes.iter().partition(is_shared);
+    let is_plain = |lane: &&Lane| lane.need == 1 && lane.entry.colour == NO_COLOUR;
+    match shared[..] {
+        _ if !guide.is_blank() || !others.iter().all(is_plain) => Kind::General,
+        [] if others.iter().all(|lane| lane.room == 1) && !held.contains(&0) => Kind::Exact,
+        [budget] if budget.cells.len() == options && held.iter().all(|&n| n < 255) => {
+            Kind::Covering
+        }
+        _ => Kind::General,
     }
 }
 

@@ -67,7 +67,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             return Choice::Counted;
         }
         if need >= MANY
-            && let Some(colour) = self.most_disputed_colour(state, run.pass.tuning.eager)
+            && let Some(colour) = self.most_disputed_colour(state, run.eager)
         {
             return Choice::Colour(colour);
         }

@@ -5,11 +5,10 @@
 //! if few are strong enough to be the strongest of a solution. The strongest go first, because
 //! doing without them tightens the bound for the rest.
 
-use super::forecast::Forecast;
+use super::forecast::{Advice, Forecast};
 use super::run::{Flow, Run, Start};
 use super::set::{self, Ones};
 use super::shape::{Buffer, Shape};
-use super::shrink;
 use super::simd::{Simd, byte, byte_mut};
 use super::table::{UNLIMITED, View};
 use super::tally::tally;
@@ -74,12 +73,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
                 }
                 // Subtrees differ more by their room than by their live options.
                 let (class, before) = (Forecast::class(front.purse.room), run.nodes());
-                let (nodes, eager) =
-                    (run.kernel.forecast.nodes(class, before), run.pass.tuning.eager);
-                let flow = if (nodes > 8.0 || eager)
-                    && shrink::pays(view.size(), live, unmet + 1, nodes, eager)
-                    || eager && live % 3 == 0 && live < view.table.options.len()
-                {
+                let flow = if view.advise(run, class, live, unmet + 1) == Advice::Shrink {
                     view.shrink_front(run, front)
                 } else {
                     run.levels -= 1;
@@ -87,10 +81,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
                     run.levels += 1;
                     flow
                 };
-                if flow == Flow::Done {
-                    let nodes = run.nodes() - before;
-                    run.kernel.forecast.record(class, nodes);
-                }
+                run.record(class, before, flow);
                 flow
             },
             self,
@@ -198,7 +189,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         while !set::is_empty(&untried) {
             let gain = if room > 2 { self.best_gain(front, &untried) } else { 0 };
             for option in Ones::new(&self.gaining(front, &untried, gain)) {
-                let paid = run.pass.begin_node(self.size().node_work() / 2 + 16);
+                let paid = run.pass.begin_node(self.node_work());
                 if !paid || self.try_option(run, front, &mut child, option) == Flow::Stopped {
                     run.unwind(
                         self.table,
@@ -221,7 +212,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         if !is_solution {
             return Flow::Done;
         }
-        let paid = set::is_empty(&tried) || run.pass.begin_node(self.size().node_work());
+        let paid = set::is_empty(&tried) || run.pass.begin_node(self.node_work());
         if paid && run.report() == Flow::Done {
             return Flow::Done;
         }

@@ -1,4 +1,25 @@
-//! A guess at the size of a subtree, from those that had about as many live options.
+//! A guess at the size of a subtree, from those that were like it, and what that size pays for.
+
+use super::run::{Flow, Run};
+use super::shape::Shape;
+use super::shrink;
+use super::simd::Simd;
+use super::table::View;
+
+/// A subtree is simplified first if its nodes, times the share of options that simplifying drops,
+/// come to this many for each live option. So that never costs more than a fraction of the search.
+const WORTH_SIMPLIFYING: f32 = 3.0;
+const LEAST_YIELD: f32 = 1.0 / 256.0;
+
+/// No smaller subtree pays for anything.
+const SMALL: f32 = 8.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Advice {
+    Branch,
+    Shrink,
+    Simplify,
+}
 
 /// Sixteen classes for each doubling of the number of live options, up to 2^16.
 const CLASSES: usize = 256;
@@ -6,11 +27,13 @@ const CLASSES: usize = 256;
 pub(super) struct Forecast {
     /// By class: a running mean of the nodes in a subtree, or -1 before the first has ended.
     means: [f32; CLASSES],
+    /// A running mean of how often simplifying drops the option that it probes.
+    yield_rate: f32,
 }
 
 impl Default for Forecast {
     fn default() -> Forecast {
-        Forecast { means: [-1.0; CLASSES] }
+        Forecast { means: [-1.0; CLASSES], yield_rate: 0.25 }
     }
 }
 
@@ -28,8 +51,59 @@ impl Forecast {
     }
 
     #[inline(always)]
+    pub fn note_probe(&mut self, dropped: bool) {
+        self.yield_rate += (f32::from(dropped) - self.yield_rate) / 1024.0;
+    }
+
+    #[inline(always)]
     pub fn record(&mut self, class: usize, nodes: u64) {
         let (mean, nodes) = (&mut self.means[class], nodes as i64 as f32);
         *mean = if *mean < 0.0 { nodes } else { *mean + (nodes - *mean) / 16.0 };
+    }
+}
+
+impl<S: Shape, X: Simd> View<'_, S, X> {
+    /// What to do first at a node of this class, with so many live options and lanes that matter.
+    #[inline(always)]
+    pub fn advise(
+        self,
+        run: &mut Run<'_, '_, '_>,
+        class: usize,
+        live: usize,
+        lanes: usize,
+    ) -> Advice {
+        let nodes = run.kernel.forecast.nodes(class, run.nodes());
+        if nodes <= SMALL && !run.eager {
+            return Advice::Branch;
+        }
+        let by_chance = run.eager && live.is_multiple_of(3) && live < self.table.options.len();
+        if by_chance
+            || shrink::pays(
+                self.table,
+                run.kind(self.table),
+                live,
+                lanes,
+                if run.eager { f32::MAX } else { nodes },
+            )
+        {
+            return Advice::Shrink;
+        }
+        // A node is simplified once. One that is being completed may end at its first branch.
+        let pays = run.eager
+            || nodes * run.kernel.forecast.yield_rate.max(LEAST_YIELD)
+                > WORTH_SIMPLIFYING * live as f32;
+        let may = pays && !std::mem::take(&mut run.simplified) && !run.pass.meter.completing;
+        if may { Advice::Simplify } else { Advice::Branch }
+    }
+}
+
+impl Run<'_, '_, '_> {
+    /// Notes the size of a subtree that began when there had been `before` nodes.
+    #[inline(always)]
+    pub fn record(&mut self, class: usize, before: u64, flow: Flow) {
+        if flow != Flow::Stopped {
+            let nodes = self.nodes() - before;
+            self.kernel.forecast.record(class, nodes);
+        }
     }
 }

@@ -13,6 +13,7 @@ mod forecast;
 mod pack;
 mod rules;
 mod run;
+mod scan;
 mod search;
 mod set;
 mod shape;
@@ -95,7 +96,7 @@ impl Kernel {
         let steps = &trail.steps()[depth..];
         let outcome = match node.follow(pass.model, table, steps, &mut self.chosen) {
             Err(Outcome::Declined) => Outcome::Declined,
-            _ if !pass.begin_node(NODE_WORK + steps.len() as u64 * table.size.node_work() / 4) => {
+            _ if !pass.begin_node(NODE_WORK + steps.len() as u64 * table.node_work / 4) => {
                 Outcome::Suspended
             }
             Err(outcome) => outcome,

@@ -46,6 +46,21 @@ pub(super) fn pack(
 ) {
     packed.clear();
     packed.resize(picked.len() * width, 0);
+    // A few sets at a time stay in the cache while their words are gone through.
+    for (picked, packed) in picked.chunks(64).zip(packed.chunks_mut(64 * width)) {
+        pack_some(simd, sets, picked, keep, packed, width);
+    }
+}
+
+#[inline(always)]
+fn pack_some(
+    simd: impl Simd,
+    sets: &[u64],
+    picked: &[u32],
+    keep: &[u64],
+    packed: &mut [u64],
+    width: usize,
+) {
     let (fast, mut offset) = (simd.extracts_fast(), 0);
     for (at, &mask) in keep.iter().enumerate() {
         if mask == 0 {

@@ -2,9 +2,9 @@
 
 use super::Kernel;
 use super::set::Ones;
-use super::shape::{Fixed, Flexible, Shape, fixed_shapes};
+use super::shape::{Fixed, Flexible, Kind, fixed_shapes};
 use super::simd::{Block, Simd};
-use super::table::{Kind, Table, View};
+use super::table::{Table, View};
 use crate::Count;
 use crate::engine::pass::Pass;
 use crate::engine::{Decision, Step};
@@ -41,6 +41,7 @@ pub(super) struct Run<'r, 'p, 'h> {
     pub incomplete: bool,
     /// Whether the node being entered has just been simplified.
     pub simplified: bool,
+    pub eager: bool,
     /// Whether a hook, a cost or learning has a say in the search.
     advised: bool,
     stack_base: usize,
@@ -49,7 +50,7 @@ pub(super) struct Run<'r, 'p, 'h> {
 impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
     pub fn new(pass: &'r mut Pass<'p, 'h>, kernel: &'r mut Kernel) -> Self {
         let advised = pass.hook.is_some() || pass.pricing.is_some() || pass.learning.is_some();
-        let (levels, stack_base) = (pass.tuning.depth, stack_position());
+        let (levels, eager, stack_base) = (pass.tuning.depth, pass.tuning.eager, stack_position());
         Run {
             pass,
             kernel,
@@ -57,6 +58,7 @@ impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
             too_deep: false,
             incomplete: false,
             simplified: false,
+            eager,
             advised,
             stack_base,
         }
@@ -69,28 +71,41 @@ impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
 
     /// Searches a node with the code that was compiled for the table's shape.
     pub fn enter<X: Simd>(&mut self, simd: X, table: &Table, node: Start<'_>) -> Flow {
+        macro_rules! start {
+            (Scan, $view:expr) => {
+                $view.start_scan(self, node)
+            };
+            (Exact, $view:expr) => {
+                $view.start::<false>(self, node)
+            };
+            (Covering, $view:expr) => {
+                $view.start_covering(self, node)
+            };
+            (General, $view:expr) => {
+                $view.start::<true>(self, node)
+            };
+        }
         macro_rules! by_shape {
-            ($(($words:literal, $blocks:literal)),*) => {
-                match (table.size.words, table.size.blocks) {
-                    $(($words, $blocks) => self.enter_as::<Fixed<$words, $blocks>, X>(simd, table, node),)*
-                    _ => self.enter_as::<Flexible, X>(simd, table, node),
+            ($kind:tt, $(($words:literal, $blocks:literal)),*) => {
+                if X::UNROLLS {
+                    match (table.size.words, table.size.blocks) {
+                        $(($words, $blocks) => return start!($kind, View::<Fixed<$words, $blocks>, X>::new(table, simd)),)*
+                        _ => {}
+                    }
                 }
             };
         }
-        if X::UNROLLS {
-            fixed_shapes!(by_shape)
-        } else {
-            self.enter_as::<Flexible, X>(simd, table, node)
+        macro_rules! by_kind {
+            ($kind:tt) => {{
+                fixed_shapes!($kind, by_shape, $kind);
+                start!($kind, View::<Flexible, X>::new(table, simd))
+            }};
         }
-    }
-
-    #[inline(never)]
-    fn enter_as<S: Shape, X: Simd>(&mut self, simd: X, table: &Table, node: Start<'_>) -> Flow {
-        let view = View::<S, X>::new(table, simd);
         match self.kind(table) {
-            Kind::Exact => view.start::<false>(self, node),
-            Kind::General => view.start::<true>(self, node),
-            Kind::Covering => view.start_covering(self, node),
+            Kind::Scan => by_kind!(Scan),
+            Kind::Exact => by_kind!(Exact),
+            Kind::Covering => by_kind!(Covering),
+            Kind::General => by_kind!(General),
         }
     }
 
@@ -101,6 +116,13 @@ impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
             || cfg!(debug_assertions) && self.stack_base.abs_diff(stack_position()) > STACK;
         self.too_deep |= too_deep;
         too_deep
+    }
+
+    /// Pays for a round of forced moves, which is no node to the user, but is one to the forecast.
+    #[inline(always)]
+    pub fn charge_move(&mut self, work: u64) {
+        self.pass.meter.charge(work);
+        self.kernel.earlier_nodes = self.kernel.earlier_nodes.wrapping_add(1);
     }
 
     /// All the nodes that this kernel has visited.

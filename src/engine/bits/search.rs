@@ -1,11 +1,10 @@
 //! The search of an exact or a general table. A child is a copy, so there is nothing to undo.
 
 use super::choice::Choice;
-use super::forecast::Forecast;
+use super::forecast::{Advice, Forecast};
 use super::run::{Flow, Run, Start};
 use super::set::{self, Ones};
 use super::shape::{Buffer, Shape};
-use super::shrink;
 use super::simd::{Simd, byte, byte_mut};
 use super::state::State;
 use super::table::{UNLIMITED, View};
@@ -13,10 +12,8 @@ use super::tally::tally;
 use crate::engine::node::Live;
 use crate::engine::{Decision, Step};
 
-/// A subtree is simplified first if it is expected to have this many nodes for each live option.
-const WORTH_SIMPLIFYING: f32 = 16.0;
-
 impl<S: Shape, X: Simd> View<'_, S, X> {
+    #[inline(never)]
     pub fn start<const FULL: bool>(self, run: &mut Run<'_, '_, '_>, node: Start<'_>) -> Flow {
         let mut state = self.blank::<FULL>();
         state.live.copy_from_slice(node.live);
@@ -120,25 +117,21 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             let completes = FULL && flow == Flow::Done && run.pass.meter.completing;
             return if completes { Flow::Completed } else { flow };
         }
-        let eager = run.pass.tuning.eager;
-        let watched = self.words() > 1 || self.blocks() > 1 || eager;
         let (class, before) = (Forecast::class(live), run.nodes());
         let flow = 'search: {
-            let nodes = if watched { run.kernel.forecast.nodes(class, before) } else { 0.0 };
-            if nodes > 8.0 || eager {
-                let lanes = self.lanes_that_matter::<FULL>(state);
-                if shrink::pays(self.size(), live, set::size(&lanes), nodes, eager)
-                    || eager && live % 3 == 0 && live < self.table.options.len()
-                {
+            let lanes = self.lanes_that_matter::<FULL>(state);
+            match self.advise(run, class, live, set::size(&lanes)) {
+                Advice::Shrink => {
                     break 'search run.shrink(self.simd, self.table, state.as_start(), &lanes);
                 }
-                if (eager || nodes > WORTH_SIMPLIFYING * live as f32) && run.may_simplify() {
+                Advice::Simplify => {
                     let counted = S::Set::of(&state.live);
                     if self.simplify::<FULL>(run, state) {
                         run.simplified = true;
                         break 'search self.resettle::<FULL>(run, state, &counted);
                     }
                 }
+                Advice::Branch => {}
             }
             run.levels -= 1;
             let flow = match self.choose::<FULL>(run, state, live) {
@@ -149,10 +142,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             run.levels += 1;
             flow
         };
-        if watched && flow != Flow::Stopped {
-            let nodes = run.nodes() - before;
-            run.kernel.forecast.record(class, nodes);
-        }
+        run.record(class, before, flow);
         flow
     }
 
@@ -178,11 +168,13 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         for option in Ones::new(&counted) {
             child.copy_from::<FULL>(state);
             self.take::<FULL>(&mut child, option);
-            if !self.settle_apart::<FULL>(run, &mut child, &counted) {
+            let starves = !self.settle_apart::<FULL>(run, &mut child, &counted);
+            if starves {
                 set::remove(&mut state.live, option);
             }
+            run.kernel.forecast.note_probe(starves);
             run.kernel.chosen.truncate(chosen);
-            run.pass.meter.charge(self.size().node_work());
+            run.pass.meter.charge(self.node_work());
         }
         *state.live != *counted
     }
@@ -207,7 +199,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
                 set::pop(&mut untried)
             };
             let mut flow = Flow::Stopped;
-            if run.pass.begin_node(self.size().node_work()) {
+            if run.pass.begin_node(self.node_work()) {
                 child.copy_from::<FULL>(state);
                 self.take::<FULL>(&mut child, option);
                 run.kernel.chosen.push(self.table.options[option]);
@@ -253,7 +245,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
 
     #[inline(always)]
     fn last_branch(self, run: &mut Run<'_, '_, '_>, state: &mut State<S>, counted: &[u64]) -> Flow {
-        let paid = run.pass.begin_node(self.size().node_work());
+        let paid = run.pass.begin_node(self.node_work());
         if paid { self.resettle::<true>(run, state, counted) } else { Flow::Stopped }
     }
 
@@ -293,11 +285,5 @@ impl Run<'_, '_, '_> {
         self.kernel.unwound.clear();
         self.incomplete = self.too_deep;
         if flow == Flow::Completed { Flow::Done } else { flow }
-    }
-
-    /// A node is simplified once. One that is being completed may end at its first branch.
-    #[inline(always)]
-    fn may_simplify(&mut self) -> bool {
-        !std::mem::take(&mut self.simplified) && !self.pass.meter.completing
     }
 }

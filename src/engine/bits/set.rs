@@ -100,11 +100,26 @@ pub(super) fn subtract(set: &mut [u64], other: &[u64]) {
     set.iter_mut().zip(other).for_each(|(word, other)| *word &= !other);
 }
 
-/// The least member of a set that is not empty. A short set is read without a jump.
+/// Which of at most 64 words are not zero.
+#[inline(always)]
+fn occupied(set: &[u64]) -> u64 {
+    let mut words = 0;
+    for (at, &word) in set.iter().enumerate() {
+        words |= u64::from(word != 0) << at;
+    }
+    words
+}
+
+/// The least member of a set that is not empty. It avoids jumps, which would be guessed wrong.
 #[inline(always)]
 pub(super) fn first(set: &[u64]) -> usize {
     if set.len() > 4 {
-        return Ones::new(set).next().unwrap_or(0);
+        let at = if set.len() > 64 {
+            set.iter().position(|&word| word != 0).unwrap_or(0)
+        } else {
+            occupied(set).trailing_zeros() as usize
+        };
+        return 64 * at + set[at].trailing_zeros() as usize;
     }
     let (mut base, mut word) = (0, 0);
     for at in (0..set.len()).rev() {

@@ -13,34 +13,85 @@ pub(super) struct Size {
     pub blocks: usize,
 }
 
-/// Calls a macro with the fixed shapes, cheapest first.
+/// Which search takes a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Every lane needs one option and has room for one, and every option has a lane.
+    Exact,
+    /// The same, but dense, and with no more than 64 lanes.
+    Scan,
+    /// Every option spends the budget, and the other lanes only ask to be covered.
+    Covering,
+    #[default]
+    General,
+}
+
+/// Calls a macro with the (words, blocks) for which a search is compiled, cheapest first. Each pair
+/// costs compile time, so there are only those that searches were seen to dwell in.
 macro_rules! fixed_shapes {
-    ($then:ident) => {
-        $then!((1, 1), (2, 1), (4, 1), (2, 2), (8, 1), (4, 2), (3, 3), (8, 2), (4, 4), (8, 4))
+    (Scan, $then:ident $(, $before:tt)*) => {
+        $then!($($before,)* (1, 1), (2, 1), (3, 1), (4, 1), (8, 1), (12, 1), (16, 1), (24, 1), (32, 1))
+    };
+    (Exact, $then:ident $(, $before:tt)*) => {
+        $then!($($before,)* (1, 1), (2, 1), (4, 1), (2, 2), (4, 2), (3, 3), (8, 2), (8, 4), (16, 3), (12, 6))
+    };
+    (Covering, $then:ident $(, $before:tt)*) => {
+        $then!($($before,)* (1, 1), (2, 1), (2, 2), (3, 2), (4, 2), (4, 4))
+    };
+    (General, $then:ident $(, $before:tt)*) => {
+        $then!($($before,)* (1, 1), (2, 1), (2, 2), (4, 2), (8, 2), (8, 4), (16, 4))
     };
 }
 pub(super) use fixed_shapes;
 
-impl Size {
-    /// The cheapest size that holds so much.
-    #[inline]
-    pub fn of(options: usize, lanes: usize) -> Size {
-        macro_rules! first_fit {
-            ($(($words:literal, $blocks:literal)),*) => {$(
-                if options <= 64 * $words && lanes <= 64 * $blocks {
-                    return Size { words: $words, blocks: $blocks };
-                }
-            )*};
+impl Kind {
+    /// The kind of a table of this kind once it has so many lanes.
+    #[inline(always)]
+    pub fn with(self, lanes: usize, dense: bool) -> Kind {
+        if self == Kind::Exact && dense && lanes <= 64 { Kind::Scan } else { self }
+    }
+
+    #[inline(always)]
+    fn shapes(self) -> &'static [(usize, usize)] {
+        macro_rules! list {
+            ($($shape:tt),*) => { &[$($shape),*] };
         }
-        fixed_shapes!(first_fit);
-        Size { words: options.div_ceil(64).max(1), blocks: lanes.div_ceil(64).max(1) }
+        match self {
+            Kind::Scan => fixed_shapes!(Scan, list),
+            Kind::Exact => fixed_shapes!(Exact, list),
+            Kind::Covering => fixed_shapes!(Covering, list),
+            Kind::General => fixed_shapes!(General, list),
+        }
+    }
+
+    /// The cheapest size that holds so much.
+    #[inline(always)]
+    pub fn size(self, options: usize, lanes: usize) -> Size {
+        let (words, blocks) = (options.div_ceil(64), lanes.div_ceil(64).max(1));
+        let fixed = self.shapes().iter().find(|shape| words <= shape.0 && blocks <= shape.1);
+        let (words, blocks) = fixed.copied().unwrap_or((words.max(1).next_multiple_of(4), blocks));
+        Size { words, blocks }
+    }
+
+    /// About how many cycles a node takes, in a subtree whose root has so many lanes that matter.
+    #[inline(always)]
+    pub fn work_with(self, size: Size, lanes: usize) -> u64 {
+        match self {
+            Kind::Scan => (64 + 2 * size.words + lanes * (4 + size.words) / 4) as u64,
+            _ => self.node_work(size),
+        }
     }
 
     /// About how many cycles a node takes.
     #[inline(always)]
-    pub fn node_work(self) -> u64 {
-        let flexible = self.words > 8 || self.blocks > 4;
-        (32 + 10 * self.words + 24 * self.blocks + 64 * usize::from(flexible)) as u64
+    pub fn node_work(self, Size { words, blocks }: Size) -> u64 {
+        let work = match self {
+            Kind::Scan => 64 + 10 * words,
+            Kind::Exact => 48 + 8 * words + 24 * blocks,
+            Kind::Covering => 32 + 8 * words + 8 * blocks,
+            Kind::General => 96 + 12 * words + 32 * blocks,
+        };
+        (work + if self.shapes().contains(&(words, blocks)) { 0 } else { 128 }) as u64
     }
 }
 

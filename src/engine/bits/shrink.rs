@@ -6,9 +6,9 @@
 use super::pack::pack;
 use super::run::{Flow, Run, Start};
 use super::set::{self, Ones};
-use super::shape::Size;
+use super::shape::{Kind, Size};
 use super::simd::{Block, Simd, byte, byte_mut};
-use super::table::{self, Kind, Table, UNLIMITED};
+use super::table::{self, Table, UNLIMITED};
 
 /// A table that is filled again and again, and the places that it takes from its parent.
 #[derive(Default)]
@@ -26,11 +26,16 @@ fn work(from: Size, to: Size, options: usize, lanes: usize) -> u64 {
 
 /// Whether a search of so many nodes would win back the cost of shrinking.
 #[inline(always)]
-pub(super) fn pays(from: Size, options: usize, lanes: usize, nodes: f32, eager: bool) -> bool {
-    let to = Size::of(options, lanes);
-    let saved = from.node_work().saturating_sub(to.node_work());
-    8 * saved > from.node_work()
-        && (eager || nodes * saved as f32 > work(from, to, options, lanes) as f32)
+pub(super) fn pays(table: &Table, kind: Kind, options: usize, lanes: usize, nodes: f32) -> bool {
+    let smaller = kind.with(lanes, table.dense);
+    let (from, to) = (table.size, smaller.size(options, lanes));
+    if (smaller, to) == (kind, from) {
+        return false;
+    }
+    // Adding up rows is slow where each step rules out many.
+    let before = kind.work_with(from, lanes) * if smaller == kind { 1 } else { 3 };
+    let saved = before.saturating_sub(smaller.work_with(to, lanes));
+    16 * saved > before && nodes * saved as f32 > work(from, to, options, lanes) as f32
 }
 
 impl Run<'_, '_, '_> {
@@ -82,7 +87,9 @@ impl Spare {
                 places.push(place as u32);
             }
         }
-        let size @ Size { words, blocks } = Size::of(options.len(), lanes.len());
+        let kind = kind.with(lanes.len(), parent.dense);
+        let size @ Size { words, blocks } = kind.size(options.len(), lanes.len());
+        (table.node_work, table.dense) = (kind.node_work(size), parent.dense);
         (table.size, table.kind, table.peaceful) = (size, kind, parent.peaceful);
         live.resize(words, 0);
         set::fill(live, options.len());
@@ -90,6 +97,20 @@ impl Spare {
         pack(simd, &parent.fits, options, node.live, &mut table.fits, words);
         pack(simd, &parent.columns, lanes, node.live, &mut table.columns, words);
         pack(simd, &parent.holds, options, keep, &mut table.holds, blocks);
+        if matches!(kind, Kind::Scan | Kind::Exact) {
+            table.need.resize(blocks, Block::default());
+            for (block, need) in table.need.iter_mut().enumerate() {
+                let mut unmet = [0];
+                set::fill(&mut unmet, lanes.len().saturating_sub(64 * block));
+                *need = simd.min(simd.spread(unmet[0]), simd.splat(1));
+            }
+        } else {
+            pick_bytes(node.need, lanes, 0, blocks, &mut table.need);
+            pick_bytes(node.room, lanes, UNLIMITED, blocks, &mut table.room);
+        }
+        if kind == Kind::Scan {
+            return table.columns.resize(64 * words, 0);
+        }
         table.counts_fit = parent.counts_fit || options.len() < 255 || {
             let mut most = 0;
             for column in table.columns.chunks_exact(words) {
@@ -97,16 +118,12 @@ impl Spare {
             }
             most < 255
         };
-        pick_bytes(node.need, lanes, 0, blocks, &mut table.need);
         if kind == Kind::Covering {
             table::spread(simd, &table.columns, words, blocks, &mut table.spans);
             table.budget =
                 parent.budget.map(|budget| lanes.partition_point(|&l| (l as usize) < budget));
         } else {
             table::spread(simd, &table.holds, blocks, words, &mut table.rows);
-        }
-        if kind != Kind::Exact {
-            pick_bytes(node.room, lanes, UNLIMITED, blocks, &mut table.room);
         }
         if kind == Kind::General {
             pick(&parent.lanes, lanes, &mut table.lanes);

@@ -181,7 +181,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
                 self.take::<FULL>(state, option);
                 run.kernel.chosen.push(self.table.options[option]);
             }
-            run.pass.meter.charge(self.size().node_work());
+            run.charge_move(self.node_work());
         }
     }
 

@@ -7,7 +7,7 @@
 use std::marker::PhantomData;
 
 use super::set;
-use super::shape::{Buffer, Shape, Size};
+use super::shape::{Buffer, Kind, Shape, Size};
 use super::simd::{Block, Simd, byte};
 use crate::problem::{Entry, NO_COLOUR};
 
@@ -20,28 +20,19 @@ pub(super) const MOST: u32 = 250;
 /// Byte tables have a row of zeros after every 64, which an empty word of a set points at.
 pub(super) const STRIDE: usize = 65;
 
-/// Which search can take a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// Every lane needs one option and has room for one, and every option has a lane.
-    Exact,
-    /// Every option spends the budget, and the other lanes only ask to be covered.
-    Covering,
-    #[default]
-    General,
-}
-
 #[derive(Default)]
 pub(in crate::engine) struct Table {
     pub(super) size: Size,
     pub(super) kind: Kind,
+    /// What a node is charged.
+    pub(super) node_work: u64,
     /// By option: its number in the problem. They ascend.
     pub(super) options: Vec<u32>,
     /// By lane: its item, and its colour if it is the lane of one.
     pub(super) lanes: Vec<Entry>,
     /// By option: the set of the other options that can be chosen with it, if there is room.
     pub(super) fits: Vec<u64>,
-    /// By lane: the set of its options. For a colour, also those that hold its item otherwise.
+    /// By lane, up to a whole block: the set of its options. For a colour, also those that hold its item otherwise.
     pub(super) columns: Vec<u64>,
     pub(super) clashes: Vec<u64>,
     /// By option: the set of its lanes.
@@ -65,6 +56,8 @@ pub(in crate::engine) struct Table {
     pub(super) budgeted: Vec<u64>,
     /// Whether every count of a lane's options fits a byte.
     pub(super) counts_fit: bool,
+    /// Whether an option rules out more options than there are lanes, on average.
+    pub(super) dense: bool,
     /// Whether no two options conflict in `fits`. It may be false though none do.
     pub(super) peaceful: bool,
 }
@@ -153,6 +146,11 @@ impl<'t, S: Shape, X: Simd> View<'t, S, X> {
     #[inline(always)]
     pub fn size(self) -> Size {
         S::SIZE.unwrap_or(self.table.size)
+    }
+
+    #[inline(always)]
+    pub fn node_work(self) -> u64 {
+        self.table.node_work
     }
 
     #[inline(always)]

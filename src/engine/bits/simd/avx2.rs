@@ -113,6 +113,37 @@ impl Simd for Avx2 {
         !self.least(self.sub(self.splat(u8::MAX), block))
     }
 
+    /// Looks up the count of each half of each byte (Muła's method).
+    #[inline(always)]
+    fn common(self, set: &[u64], other: &[u64]) -> usize {
+        if !set.len().is_multiple_of(4) {
+            return super::super::set::common(set, other);
+        }
+        let (set, other) = (set.as_chunks::<4>().0, other[..set.len()].as_chunks::<4>().0);
+        unsafe {
+            let (low, high) = (0x0302_0201_0201_0100, 0x0403_0302_0302_0201);
+            let (ones, half) = (_mm256_setr_epi64x(low, high, low, high), _mm256_set1_epi8(15));
+            let (zero, mut total) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            // A byte can hold the bits of 31 bytes.
+            for (set, other) in set.chunks(31).zip(other.chunks(31)) {
+                let mut bytes = zero;
+                for (&a, &b) in set.iter().zip(other) {
+                    let (a, b) =
+                        (transmute::<[u64; 4], __m256i>(a), transmute::<[u64; 4], __m256i>(b));
+                    let low = _mm256_and_si256(_mm256_and_si256(a, half), b);
+                    let high = _mm256_and_si256(_mm256_srli_epi16::<4>(a), half);
+                    let high = _mm256_and_si256(high, _mm256_srli_epi16::<4>(b));
+                    bytes = _mm256_add_epi8(bytes, _mm256_shuffle_epi8(ones, low));
+                    bytes = _mm256_add_epi8(bytes, _mm256_shuffle_epi8(ones, high));
+                }
+                total = _mm256_add_epi64(total, _mm256_sad_epu8(bytes, zero));
+            }
+            let two =
+                _mm_add_epi64(_mm256_castsi256_si128(total), _mm256_extracti128_si256::<1>(total));
+            _mm_cvtsi128_si64(_mm_add_epi64(two, _mm_unpackhi_epi64(two, two))) as usize
+        }
+    }
+
     #[inline(always)]
     fn extract(self, word: u64, mask: u64) -> u64 {
         unsafe { _pext_u64(word, mask) }

@@ -59,6 +59,12 @@ pub(super) trait Simd: Copy {
     fn extract(self, word: u64, mask: u64) -> u64;
     fn extracts_fast(self) -> bool;
 
+    /// The number of bits that two sets of the same width share.
+    #[inline(always)]
+    fn common(self, set: &[u64], other: &[u64]) -> usize {
+        super::set::common(set, other)
+    }
+
     /// The places at which a block holds this byte.
     #[inline(always)]
     fn places(self, block: Block, byte: u8) -> u64 {
@@ -99,6 +105,10 @@ mod tests {
         for round in 0..2000 {
             let mut block = || Block([(); 64].map(|()| (random.next() << (round % 8)) as u8));
             let (a, b, words) = (block(), block(), [random.next(), random.next()]);
+            let sets = [(); 2].map(|()| {
+                (0..round % 300).map(|_| random.next() | random.next()).collect::<Vec<_>>()
+            });
+            assert_eq!(avx2.common(&sets[0], &sets[1]), Portable.common(&sets[0], &sets[1]));
             assert_eq!(results(avx2, a, b, words), results(Portable, a, b, words));
         }
     }
