@@ -6,6 +6,7 @@ mod memoising;
 mod sampling;
 mod solving;
 mod symmetry;
+mod wide;
 
 use quickcheck::{Gen, QuickCheck, Testable};
 

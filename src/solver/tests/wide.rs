@@ -1,0 +1,120 @@
+//! Problems too large for brute force, which reach every shape of the kernel's tables. Dancing
+//! links, which brute force vouches for elsewhere, is the reference.
+
+use super::cases::{Draft, Row, Seed, settings, visited};
+use super::check;
+use crate::random::Random;
+use crate::{Bounds, Engine, Settings};
+
+/// Rows that give their items no colour.
+fn plain(items: impl IntoIterator<Item = usize>) -> Row {
+    (items.into_iter().map(|item| (item, None)).collect(), 0)
+}
+
+/// Several planted ways to cover each item `times` times with parts of about `length` items, and
+/// then noise: rows with the items of a part, less one or plus one, or with another's colours.
+fn planted(random: &mut Random, items: usize, length: usize, times: usize, noise: usize) -> Draft {
+    let (mut rows, secondary) = (Vec::new(), random.below(3) * random.below(20));
+    let colours: Vec<usize> = (0..secondary).map(|_| random.below(3)).collect();
+    for _ in 0..times + 1 + random.below(2) {
+        let mut start = 0;
+        while start < items {
+            let end = items.min(start + length + random.below(3));
+            rows.push(plain(start..end));
+            start = end;
+        }
+    }
+    for row in rows.iter_mut().filter(|_| secondary > 0) {
+        let item = random.below(secondary);
+        row.0.push((items + item, Some(colours[item])));
+    }
+    for _ in 0..noise {
+        let mut row = plain((0..items).filter(|_| random.below(items) < 2 * length + 2));
+        row.0.extend((secondary > 0).then(|| (items + random.below(secondary), Some(random.below(3)))));
+        rows.insert(random.below(rows.len()), row);
+    }
+    let bounds = |item| if item % 7 == 3 && times > 1 { (1..=times).into() } else { times.into() };
+    let mut items: Vec<Option<Bounds>> = (0..items).map(|item| Some(bounds(item))).collect();
+    items.resize(items.len() + secondary, None);
+    Draft { items, rows }
+}
+
+/// A budget of about three options, of which some triples cover every item.
+fn covering(random: &mut Random, items: usize, options: usize) -> Draft {
+    let mut rows = Vec::new();
+    let (conflicts, twice) = (random.below(2) * 30, random.below(4) == 0);
+    while rows.len() < options {
+        let owners: Vec<usize> = (0..=items).map(|_| random.below(3)).collect();
+        for owner in 0..3 {
+            let flaws = random.below(2);
+            let holds = |&item: &usize| item == 0 || (owners[item] == owner) != (random.below(items) < flaws);
+            let mut row = plain((0..=items).filter(holds));
+            row.0.extend((conflicts > 0).then(|| (items + 1 + random.below(conflicts), None)));
+            rows.push(row);
+        }
+    }
+    let mut bounds: Vec<Option<Bounds>> = vec![Some((1..).into()); items + 1];
+    bounds[0] = Some((random.below(4)..=3 + usize::from(options < 100)).into());
+    bounds[1] = Some((1 + usize::from(twice)..).into());
+    bounds.resize(items + 1 + conflicts, None);
+    Draft { items: bounds, rows }
+}
+
+#[test]
+fn the_kernel_agrees_with_dancing_links_at_every_width() {
+    fn property(seed: Seed) {
+        let mut random = Random::new(seed.0);
+        let (most_items, most_options) = ([30, 60, 130, 260, 450][random.below(5)], [100, 250, 600, 2400][random.below(4)]);
+ let (items, options) = (8 + random.below(most_items), 20 + random.below(most_options));
+        let draft = match random.below(5) {
+            0 => covering(&mut random, items, options.min(330)),
+            1 => planted(&mut random, items, items / 5 + 1, 2, options.min(900)),
+            // Few options, each of which rules out few others.
+            2 => planted(&mut random, items, 2 + items / 60, 1, options.min(items / 4)),
+            _ => planted(&mut random, items, items / 8 + 1, 1, options),
+        };
+        let problem = draft.build();
+        let links = Settings::new().engine(Engine::Links).threads(1).node_limit(60_000);
+        let Ok(count) = problem.solver().with(links.clone()).count() else { return };
+        let expected = visited(&problem.solver().with(links.node_limit(u64::MAX)));
+        for round in 0..3 {
+            let mut settings = settings(&mut random, Engine::Bits);
+            settings.tuning.eager &= options < 300;
+            settings.tuning.first_slice = settings.tuning.first_slice.max(20_000);
+            settings.tuning.last_slice = 8 * settings.tuning.first_slice;
+            settings.tuning.table_options = [1 << 14, 1 << 14, options / 2][round];
+            // A hook sends any table to the general search.
+            let solver = problem.solver().with(settings);
+            let solver = if round == 1 { solver.prune("none", || |_: &crate::Node| false) } else { solver };
+            assert_eq!(solver.count().unwrap(), count);
+            assert!(visited(&solver) == expected);
+        }
+    }
+    check(250, property as fn(Seed));
+}
+
+#[test]
+fn the_order_of_solutions_does_not_depend_on_the_processor() {
+    let mut random = Random::new(5);
+    for draft in [planted(&mut random, 40, 2, 1, 60), planted(&mut random, 24, 3, 2, 30), covering(&mut random, 70, 90)] {
+        let problem = draft.build();
+        let [vectorised, portable] = [false, true].map(|portable| {
+            let mut settings = Settings::new().threads(1);
+            settings.tuning.portable = portable;
+            let solutions = problem.solver().with(settings).solutions().unwrap();
+            solutions.take(20_000).map(|solution| solution.options().to_vec()).collect::<Vec<_>>()
+        });
+        assert!(vectorised.len() > 10 && vectorised == portable);
+    }
+}
+
+#[test]
+fn bounds_beyond_a_byte_are_kept() {
+    for (options, bounds, count) in [(300, 298..=299, 44_850 + 300), (260, 258..=258, 33_670), (400, 2..=2, 79_800)] {
+        let problem = Draft { items: vec![Some(bounds.into())], rows: vec![plain([0]); options] }.build();
+        assert_eq!(problem.solver().with(Settings::new().engine(Engine::Bits)).count().unwrap(), count);
+    }
+    let problem = Draft { items: vec![Some(100.into())], rows: vec![plain([0]); 200] }.build();
+    let count = problem.solver().with(Settings::new().engine(Engine::Bits)).count().unwrap();
+    assert_eq!(count.to_string(), "90548514656103281165404177077484163874504589675413336841320");
+}
