@@ -128,6 +128,10 @@ impl<'c> Scouts<'c> {
             }
             stays
         });
+        // The main search's past is no measure of it once it caches, so no trial could be judged.
+        if matches!(verdict, Some(Verdict::Switch(Mode::Memo))) {
+            self.scouts.retain(|scout| !matches!(scout.method, Method::Trial { .. }));
+        }
         (lookout.nodes, verdict)
     }
 }

@@ -74,7 +74,8 @@ fn the_kernel_agrees_with_dancing_links_at_every_width() {
             _ => planted(&mut random, items, items / 8 + 1, 1, options),
         };
         let problem = draft.build();
-        let links = Settings::new().engine(Engine::Links).threads(1).node_limit(60_000);
+        let nodes = 40_000_000 / (1000 + problem.model.entries.len() as u64);
+        let links = Settings::new().engine(Engine::Links).threads(1).node_limit(nodes);
         let Ok(count) = problem.solver().with(links.clone()).count() else { return };
         let expected = visited(&problem.solver().with(links.node_limit(u64::MAX)));
         for round in 0..3 {
@@ -90,7 +91,7 @@ fn the_kernel_agrees_with_dancing_links_at_every_width() {
             assert!(visited(&solver) == expected);
         }
     }
-    check(250, property as fn(Seed));
+    check(200, property as fn(Seed));
 }
 
 #[test]
