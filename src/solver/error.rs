@@ -30,6 +30,7 @@ pub enum Error {
     },
     /// The cost of a best solution does not fit in an `i64`.
     #[error("the total cost overflows 64 bits")]
+    #[non_exhaustive]
     Overflow,
     /// A checkpoint could not be read, written or merged.
     #[error(transparent)]

@@ -139,7 +139,9 @@ impl<'c> Scouts<'c> {
 impl<'c> Scout<'c> {
     /// The work that it may do, as a multiple of the main search's.
     fn share(&self, main: Standing, eager: bool) -> f64 {
-        let promising = 4.0 * self.work_left < main.work_left();
+        // A scout's guess may be far too low, so what it has already spent counts against it.
+        let promising = 12.0 * (self.work as f64 + self.work_left) < main.work_left();
+        let hopeful = 3.0 * self.work_left.max(self.work as f64) < main.work_left();
         match self.method {
             _ if eager => 1.0,
             Method::Layers { finds, .. } if promising || self.is_planning(main) => {
@@ -156,6 +158,7 @@ impl<'c> Scout<'c> {
                 (1.0 / (main.work as f64 / 1e8).sqrt()).clamp(1.0 / 32.0, 1.0)
             }
             _ if promising => 1.0 / 4.0,
+            _ if hopeful => 1.0 / 8.0,
             _ if main.work < 1 << 28 => 1.0 / 32.0,
             _ => 1.0 / 64.0,
         }
