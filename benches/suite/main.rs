@@ -40,7 +40,7 @@ fn main() {
 
     suite.count("kernel/queens-13", queens(13));
     suite.count("kernel/langford-11", langford(11));
-    suite.count("kernel/pentominoes-6x10", pentominoes_once(6, 10));
+    suite.count("kernel/pentominoes-4x15", pentominoes_with_x_confined(4, 15));
     suite.count("kernel/partitions-11", partitions(11));
     suite.count("kernel/random-60x280", planted(60, 280));
     suite.list("kernel/list-queens-12", queens(12), u64::MAX);

@@ -82,14 +82,14 @@ pub fn pentominoes(rows: usize, columns: usize) -> Instance {
     packing(PENTOMINOES, 1, rows, columns)
 }
 
-/// One packing of each four, on a board with even sides: the X stays in the top left quarter.
-pub fn pentominoes_once(rows: usize, columns: usize) -> Instance {
+/// The X stays in the top left quarter, which is the usual way to skip most mirror images.
+pub fn pentominoes_with_x_confined(rows: usize, columns: usize) -> Instance {
     let mut problem = pentominoes(rows, columns);
     let x =
         rows * columns + PENTOMINOES.split_whitespace().position(|s| s == ".#./###/.#.").unwrap();
     problem.options.retain(|option| {
         let (centre, piece) = (option[2].0, option[5].0);
-        piece != x || (centre / columns < rows / 2 && centre % columns < columns / 2)
+        piece != x || (2 * (centre / columns) < rows && 2 * (centre % columns) < columns)
     });
     problem
 }
