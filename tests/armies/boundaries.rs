@@ -78,7 +78,7 @@ fn exported_problems_hold_each_set_once() {
         let (mut sets, mut offsets) = (Vec::new(), Vec::new());
         for solution in encoding.problem().solver().solutions().unwrap() {
             let placement = encoding.decode(solution.options()).unwrap();
-            offsets.push(i128::from(placement.value()) - i128::from(solution.cost()));
+            offsets.push(i128::from(placement.value()) - solution.cost());
             sets.push(placement.vertices().to_vec());
         }
         assert_eq!(sets.len(), 220);

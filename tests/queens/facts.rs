@@ -107,3 +107,18 @@ fn queens_on_a_torus() {
     let report = torus(board(24)).solve(Goal::First).unwrap();
     assert!(report.value() == Some(22) && report.notes().iter().any(|n| n.contains("Monsky")));
 }
+
+#[test]
+fn dominating_rooks_and_bishops() {
+    let ask = |n, piece| Domination::new(board(n).with_piece(piece));
+    assert_eq!(answer(ask(8, Piece::Rook)), (8, 33_514_112), "A248744");
+    assert_eq!(answer(ask(8, Piece::Bishop)), (8, 11_664), "A182333");
+    for piece in [Piece::Rook, Piece::Bishop] {
+        assert_eq!(ask(20, piece).optimum().unwrap(), Some(20));
+        // The exported problem does not know the theorems.
+        for n in 1..=6 {
+            let encoding = ask(n, piece).size(n - 1).encode().unwrap();
+            assert!(encoding.problem().solver().first().unwrap().is_none());
+        }
+    }
+}

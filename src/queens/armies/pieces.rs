@@ -42,8 +42,8 @@ pub(super) fn encode(
     // An army is asked whether it holds a row or a column. Yes must be borne out by a piece.
     let label = |family, line: usize, army: usize| Label::new(family, 2 * line + army);
     let each = |family, army| straight.iter().map(move |&line| label(family, line, army));
-    for army in 0..2 {
-        draft.primary_times([Label::new("army", army)], sizes[army]);
+    for (army, size) in sizes.into_iter().enumerate() {
+        draft.primary_times([Label::new("army", army)], size);
         draft.primary(each("asked", army)).primary_times(each("shown", army), 1..);
         draft.secondary(each("held", army));
     }

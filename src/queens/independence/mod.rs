@@ -70,10 +70,8 @@ impl Rules for IndependenceKind {
             && size > most
             && purpose != Purpose::Export
         {
-            let mut draft = query.draft(1, 0, 0)?;
-            draft.primary([Label::new("pieces", 0)]);
             let note = format!("at most {most} queens fit, by the theorems of Pólya and Monsky");
-            return Ok(Plan { notes: vec![note], ..Plan::new(draft)? });
+            return Plan::refuted(note);
         }
         let mut plan = encode(query, size, purpose, |_| false)?;
         if query.graph.board().is_none() && (purpose == Purpose::Exists || query.size.is_none()) {

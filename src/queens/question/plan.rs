@@ -54,6 +54,13 @@ impl Plan {
         })
     }
 
+    /// A problem with no solution, for a level that a theorem refutes.
+    pub fn refuted(theorem: String) -> Result<Plan, Error> {
+        let mut draft = Draft::with_colours();
+        draft.primary([Label::new("refuted", 0)]);
+        Ok(Plan { notes: vec![theorem], symmetric: false, ..Plan::new(draft)? })
+    }
+
     /// A solver with the branching order, the projection and the hook. It has the symmetry if the
     /// query is up to symmetry, and with `prune` also if the group is cheap to build.
     pub fn solver(

@@ -4,6 +4,8 @@
 //! use of the item that counts the pieces. For an independent set it also takes its cliques, which
 //! are secondary items.
 
+mod lines;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -94,8 +96,15 @@ impl Rules for DominationKind {
         Ok(Aim::Ladder(Ladder { sense: Sense::Least, bound, worst, climbs: false }))
     }
 
-    fn encode(&self, query: &Query, size: usize, _: Purpose) -> Result<Plan, Error> {
+    fn encode(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
         let graph = &query.graph;
+        if purpose != Purpose::Export {
+            if let Some((_, why)) = lines::fewest(graph).filter(|&(fewest, _)| size < fewest) {
+                return Plan::refuted(why);
+            } else if lines::suits(graph) && !self.total {
+                return lines::encode(query, size, self.independent);
+            }
+        }
         let pieces = Label::new("pieces", 0);
         let cliques = Cliques::new(graph, if self.independent { graph.cliques() } else { vec![] });
         let mut draft = query.draft(0, 0, entries(query) + cliques.entries())?;

@@ -1,0 +1,69 @@
+//! Domination by rooks or bishops, whose squares lie on two lines at most.
+//!
+//! A set dominates exactly if no square has all its lines empty. So each line is an item, covered by
+//! its pieces or else by an option "empty", and two of those that cross clash on the square. The
+//! solver then remembers which lines are in use, rather than which squares are covered.
+
+use crate::Error;
+use crate::graph::{Graph, Piece, Topology};
+use crate::queens::cliques::Cliques;
+use crate::queens::question::{Choice, Label, Plan, Query};
+
+const EMPTY: u32 = 0;
+const HELD: u32 = 1;
+
+pub(super) fn suits(graph: &Graph) -> bool {
+    graph.board().is_some_and(|board| matches!(board.piece(), Piece::Rook | Piece::Bishop))
+}
+
+/// A number of pieces that theory says is needed, and why.
+pub(super) fn fewest(graph: &Graph) -> Option<(usize, String)> {
+    let board = graph.board()?;
+    let (side, is_square) = (board.rows().min(board.columns()), board.rows() == board.columns());
+    let why = match board.piece() {
+        Piece::Rook => "rooks, since fewer leave a row and a column empty",
+        Piece::Bishop if is_square && board.topology() == Topology::Flat => {
+            "bishops, by the theorem of Yaglom and Yaglom"
+        }
+        _ => return None,
+    };
+    Some((side, format!("it takes at least {side} {why}")))
+}
+
+/// The dominating sets of a size, on a graph that [`suits`].
+pub(super) fn encode(query: &Query, size: usize, independent: bool) -> Result<Plan, Error> {
+    let vertices = query.graph.vertex_count();
+    let lines = Cliques::new(&query.graph, query.graph.cliques());
+    let [line, state, square] =
+        ["line", "state", "square"].map(|family| move |number| Label::new(family, number));
+    let pieces = Label::new("pieces", 0);
+    let crossings = |vertex: usize| lines.through(vertex).count();
+
+    let mut draft = query.draft(0, 0, 0)?;
+    draft.primary_times([pieces], size).secondary((0..lines.len()).map(state));
+    match independent {
+        true => draft.primary((0..lines.len()).map(line)),
+        false => draft.primary_times((0..lines.len()).map(line), 1..),
+    };
+    // A square on no line needs a piece of its own.
+    draft.primary((0..vertices).filter(|&vertex| crossings(vertex) == 0).map(square));
+    draft.secondary((0..vertices).filter(|&vertex| crossings(vertex) == 2).map(square));
+    for vertex in query.allowed() {
+        if let Some(option) = query.place(&mut draft, vertex, 0) {
+            option
+                .items([pieces].into_iter().chain((crossings(vertex) == 0).then(|| square(vertex))))
+                .items(lines.through(vertex).map(line))
+                .colours(lines.through(vertex).map(|number| (state(number), HELD)));
+        }
+    }
+    for (number, members) in lines.members.iter().enumerate() {
+        let squares = || members.iter().map(|&vertex| vertex as usize);
+        if squares().all(|vertex| crossings(vertex) == 2) {
+            draft
+                .option(Choice::helper("empty").over(members.iter().copied()), [line(number)])
+                .items(squares().map(square))
+                .colour(state(number), EMPTY);
+        }
+    }
+    Plan::new(draft)
+}
