@@ -44,11 +44,17 @@ pub(super) fn encode(
 
     let mut draft = query.draft(0, 0, 0)?;
     draft.primary(Label::range("vertex", vertices)).primary(Label::range("misses", cliques.len()));
+    // Each class short of the largest size uses up some spare room. The others are few, so an item
+    // that asks for them gives the search a narrow start.
+    let spare = (colours * largest).saturating_sub(vertices);
+    let full = (1..colours).contains(&spare).then_some(Label::new("full", 0));
+    draft.primary_times(full, colours.saturating_sub(spare)..);
     for class in classes {
         let misses = |&c: &usize| !cliques[c].iter().any(|vertex| class.set.contains(vertex));
         draft
             .option(class.clone(), class.set.iter().map(|&v| Label::new("vertex", v as usize)))
-            .items((0..cliques.len()).filter(misses).map(|clique| Label::new("misses", clique)));
+            .items((0..cliques.len()).filter(misses).map(|clique| Label::new("misses", clique)))
+            .items(full.filter(|_| class.set.len() == largest));
     }
     Plan::new(draft).map(Some)
 }

@@ -1,7 +1,7 @@
 //! Domination by rooks or bishops, whose squares lie on two lines at most.
 //!
 //! A set dominates exactly if no square has all its lines empty. So each line is an item, covered by
-//! its pieces or else by an option "empty", and two of those that cross clash on the square. The
+//! its pieces or else by an option "empty", which colours all that cross it "held". The
 //! solver then remembers which lines are in use, rather than which squares are covered.
 
 use crate::Error;
@@ -47,7 +47,6 @@ pub(super) fn encode(query: &Query, size: usize, independent: bool) -> Result<Pl
     };
     // A square on no line needs a piece of its own.
     draft.primary((0..vertices).filter(|&vertex| crossings(vertex) == 0).map(square));
-    draft.secondary((0..vertices).filter(|&vertex| crossings(vertex) == 2).map(square));
     for vertex in query.allowed() {
         if let Some(option) = query.place(&mut draft, vertex, 0) {
             option
@@ -59,10 +58,13 @@ pub(super) fn encode(query: &Query, size: usize, independent: bool) -> Result<Pl
     for (number, members) in lines.members.iter().enumerate() {
         let squares = || members.iter().map(|&vertex| vertex as usize);
         if squares().all(|vertex| crossings(vertex) == 2) {
+            let mut crossed: Vec<_> = squares().flat_map(|vertex| lines.through(vertex)).collect();
+            crossed.sort_unstable();
+            crossed.dedup();
+            let colour = |other| (state(other), if other == number { EMPTY } else { HELD });
             draft
                 .option(Choice::helper("empty").over(members.iter().copied()), [line(number)])
-                .items(squares().map(square))
-                .colour(state(number), EMPTY);
+                .colours(crossed.into_iter().map(colour));
         }
     }
     Plan::new(draft)
