@@ -84,6 +84,7 @@ fn chromatic_numbers() {
         assert_eq!(Colouring::new(board(n)).optimum().unwrap(), Some(colours), "A088202");
     }
     assert_eq!(Colouring::new(board(7)).count().unwrap(), 4);
+    assert_eq!(Colouring::new(board(7)).size(8).count().unwrap(), 110_968);
 }
 
 #[test]

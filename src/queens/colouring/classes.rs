@@ -15,7 +15,7 @@ const CLASS: &str = "class";
 
 /// Classes are listed only on graphs of at most so many vertices, up to so many, and for so long.
 const MOST_VERTICES: usize = 169;
-const MOST_CLASSES: u64 = 30_000;
+const MOST_CLASSES: u64 = 16_000;
 const MOST_NODES: u64 = 2_000_000;
 
 /// The encoding, if the colours are tight and the classes are few.

@@ -21,7 +21,15 @@ const YES: u32 = 1;
 pub(super) fn encode(query: &Query, colours: usize, purpose: Purpose) -> Result<Plan, Error> {
     let (graph, vertices) = (&query.graph, query.graph.vertex_count());
     let cliques = Cliques::new(graph, graph.cliques());
-    let fixed = graph.large_clique();
+    let mut fixed = graph.large_clique();
+    if purpose == Purpose::All {
+        // A central line constrains the most, and has the most symmetry.
+        let degrees = |clique: &&Vec<u32>| -> usize {
+            clique.iter().map(|&vertex| graph.degree(vertex as usize)).sum()
+        };
+        let rivals = cliques.members.iter().rev().filter(|clique| clique.len() == fixed.len());
+        fixed = rivals.max_by_key(degrees).cloned().unwrap_or(fixed);
+    }
     let rest = closest_first(graph, &fixed);
     // The last spare colour has no successor to wait for it.
     let chained = fixed.len()..colours.saturating_sub(1).max(fixed.len());
@@ -85,10 +93,15 @@ pub(super) fn encode(query: &Query, colours: usize, purpose: Purpose) -> Result<
         }
     }
     for (clique, colour) in short.into_iter().flat_map(|c| (0..colours).map(move |k| (c, k))) {
-        draft.option(Choice::helper("miss"), [Label::new("misses", clique), has(clique, colour)]);
+        let miss = Choice::helper("miss").over(cliques.members[clique].iter().copied());
+        draft.option(miss.tagged(colour), [Label::new("misses", clique), has(clique, colour)]);
     }
 
     let mut plan = Plan { symmetric: false, ..Plan::new(draft)? };
+    let is_unchained = (fixed.len()..=fixed.len() + 1).contains(&colours);
+    if purpose == Purpose::All && is_unchained && !query.up_to_symmetry {
+        (plan.symmetric, plan.anchors) = (true, fixed);
+    }
     if let Some(board) = graph.board().filter(|_| query.up_to_symmetry && purpose == Purpose::All) {
         let choices = plan.problem.payloads().iter();
         let pieces: Vec<_> = choices.map(|choice| choice.vertex().zip(choice.group())).collect();

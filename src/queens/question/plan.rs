@@ -28,6 +28,9 @@ pub(crate) struct Plan {
     /// Whether [`Choice::moved`] makes each of the query's symmetries one of the problem. If not,
     /// then to count or list up to symmetry the hook must let only one of each class through.
     pub symmetric: bool,
+    /// Ascending vertices that name the first tags. Only symmetries that keep this set are used,
+    /// and they permute those tags as they do the vertices.
+    pub anchors: Vec<u32>,
     /// Symmetries beyond the board's, such as swapping two armies.
     pub swaps: Vec<fn(&Choice) -> Choice>,
     /// With costs: a solution's value less its cost, and the options of a known solution.
@@ -47,6 +50,7 @@ impl Plan {
             hook: None,
             level: 0,
             symmetric: true,
+            anchors: Vec::new(),
             swaps: Vec::new(),
             offset: 0,
             incumbent: None,
@@ -106,8 +110,16 @@ impl Plan {
     pub(super) fn symmetry(&self, query: &Query, shifts: bool) -> Result<Symmetry, Error> {
         let mut group = self.problem.symmetry();
         if self.symmetric {
+            let mut query = query.clone();
+            query.given.extend(self.anchors.iter().map(|&vertex| vertex as usize));
             for images in query.symmetries(shifts) {
-                group = group.map_payloads(|choice| choice.moved(&images));
+                let renamed = |tag: usize| {
+                    let image = self.anchors.get(tag).map(|&vertex| images[vertex as usize]);
+                    image.and_then(|image| self.anchors.binary_search(&image).ok()).unwrap_or(tag)
+                };
+                group = group.map_payloads(|choice| {
+                    choice.moved(&images).tagged(renamed(choice.tag as usize))
+                });
             }
             group = self.swaps.iter().fold(group, |group, swap| group.map_payloads(swap));
         }

@@ -7,10 +7,13 @@ use super::{Aim, Choice, Groups, Placement, Plan, Purpose, Query, Rules};
 use crate::graph::Graph;
 use crate::problem::Digest;
 use crate::solver::{Job, Sense};
-use crate::{Error, Estimate, Goal, Report, Settings};
+use crate::{Error, Estimate, Goal, Report, Settings, Stop};
 
 /// The nodes that an estimate may spend on finding out which size to estimate.
 const PILOT_NODES: u64 = 300_000;
+
+/// Up to so many vertices, even a stopped job encodes its next level, to recall what is saved of it.
+const QUICKLY_ENCODED: usize = 1024;
 
 pub(super) enum Task<'v> {
     Solve(Goal),
@@ -103,6 +106,13 @@ impl Search {
         sense: Option<Sense>,
         task: &mut Task<'_>,
     ) -> Result<Report<Placement>, Error> {
+        // A large encoding takes a while to write.
+        if let Some(stop @ (Stop::Time | Stop::Cancelled)) = job.limit_reached()
+            && self.query.graph.vertex_count() > QUICKLY_ENCODED
+        {
+            job.stopped(stop);
+            return Ok(Report { stop: Some(stop), ..task.nothing() });
+        }
         let plan = self.plan(level, task.purpose())?;
         let solver = plan.optimiser(&self.query, sense)?;
         let (mut sound, mut seen) = (true, None);
