@@ -2,8 +2,10 @@
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tuning {
-    /// The most options in a table of the bitset kernel, which takes their square in bits.
+    /// The most options in a table of the bitset kernel.
     pub table_options: usize,
+    /// Up to about this many, the table has a bit for each pair of options.
+    pub square_options: usize,
     /// The deepest that the bitset kernel recurses before it unwinds into subproblems.
     pub depth: u32,
     /// Shrink, hand over, simplify and cache whenever possible, rather than when it pays.
@@ -24,7 +26,8 @@ pub(crate) struct Tuning {
 impl Default for Tuning {
     fn default() -> Tuning {
         Tuning {
-            table_options: 1 << 14,
+            table_options: 1 << 18,
+            square_options: 1 << 13,
             depth: 64,
             eager: false,
             portable: cfg!(quadrille_portable),
@@ -46,6 +49,7 @@ impl Tuning {
         let first_slice = pick(&[1, 100, 1000, 1 << 20]);
         Tuning {
             table_options: pick(&[4, 10, 1 << 14, 1 << 14]) as usize,
+            square_options: pick(&[5, 1 << 13, 1 << 13]) as usize,
             depth: pick(&[1, 3, 100, 100]) as u32,
             eager: pick(&[0, 1, 1]) == 1,
             portable: pick(&[0, 1]) == 1,

@@ -2,6 +2,7 @@
 
 use foldhash::{HashSet, HashSetExt};
 
+use super::allies::{self, Allies, Cell};
 use super::set;
 use super::shape::{Kind, Size};
 use super::simd::{Block, Portable, byte_mut};
@@ -9,15 +10,12 @@ use super::table::{self, MOST, Table, UNLIMITED};
 use crate::engine::{Guide, Links, Tuning};
 use crate::problem::{Entry, Model, NO_COLOUR};
 
-/// The most bytes in `Table::rows`.
-const MOST_BYTES: usize = 1 << 23;
+/// The most bytes in a table's rows, and in its allies.
+const MOST_BYTES: usize = 1 << 24;
 
 /// Colours get lanes if an item needs at least this many options, and there are not too many.
 pub(super) const MANY: u8 = 3;
 const MOST_COLOURS: usize = 512;
-
-/// An entry, and the place of its option.
-type Cell = (Entry, u32);
 
 /// A lane in the making.
 struct Lane<'c> {
@@ -38,7 +36,7 @@ impl Table {
         entries: usize,
         tuning: &Tuning,
     ) -> bool {
-        let bytes = options.saturating_mul(lanes);
+        let bytes = options.saturating_mul(lanes.max(1).next_multiple_of(64));
         options <= tuning.table_options
             && bytes <= MOST_BYTES
             && bytes / 64 <= 8 * options + 2 * entries
@@ -52,8 +50,9 @@ impl Table {
         tuning: &Tuning,
     ) -> u64 {
         let (options, lanes, entries) = (options as u64, lanes as u64, entries as u64);
+        let square = if options <= tuning.square_options as u64 { options / 64 } else { 0 };
         let work =
-            10_000 + 80 * entries + (entries / 2 + 8 * options) * options / 64 + options * lanes;
+            10_000 + 80 * entries + (entries / 2 + 8 * options) * square + options * (64 + lanes);
         if tuning.eager { 0 } else { work }
     }
 
@@ -132,24 +131,32 @@ impl Table {
             return None;
         }
         // It counts a pair once for each item on which they clash, and so errs on the high side.
-        let pairs = |cells: &[Cell]| cells.len() * cells.len();
+        let pairs = |cells: &[Cell]| (cells.len() as u64).pow(2);
         let coloured = |alike: &&[Cell]| alike[0].0.colour != NO_COLOUR;
-        let agreeing = |item: &[Cell]| {
-            item.chunk_by(|a, b| a.0 == b.0).filter(coloured).map(pairs).sum::<usize>()
-        };
-        let clashes: u64 = exclusive.iter().map(|item| (pairs(item) - agreeing(item)) as u64).sum();
+        let agreeing =
+            |item: &[Cell]| allies::claims(item).filter(coloured).map(pairs).sum::<u64>();
+        let clashes: u64 = exclusive.iter().map(|item| pairs(item) - agreeing(item)).sum();
         let dense = clashes > (options.len() * lanes.len()) as u64;
         let kind = classify(&lanes, options.len(), guide).with(lanes.len(), dense);
-        let size = kind.size(options.len(), lanes.len());
-        let mut table = Table {
-            size,
-            kind,
-            node_work: kind.node_work(size),
-            options,
-            dense,
-            ..Table::default()
+        let claims: usize = exclusive.iter().map(|item| allies::claims(item).count()).sum();
+        let few_claims = claims * options.len().div_ceil(8) <= MOST_BYTES;
+        let wide = options.len() > tuning.square_options && few_claims;
+        if !wide && options.len() > 2 * tuning.square_options {
+            return None;
+        }
+        let size = if wide {
+            Kind::wide_size(options.len(), lanes.len())
+        } else {
+            kind.size(options.len(), lanes.len())
         };
-        table.fill_fits(&exclusive);
+        let peaceful = exclusive.is_empty();
+        let mut table = Table { size, kind, options, dense, wide, peaceful, ..Table::default() };
+        if wide {
+            table.allies = Allies::new(&exclusive, table.options.len(), size.words);
+        } else {
+            table.fill_fits(&exclusive);
+        }
+        table.price_nodes();
         table.fill_lanes(&lanes, guide);
         Some(table)
     }
@@ -162,23 +169,12 @@ impl Table {
         for (option, fits) in self.fits.chunks_exact_mut(words).enumerate() {
             set::remove(fits, option);
         }
-        self.peaceful = exclusive.is_empty();
-        others.fill(0);
-        for item in exclusive {
-            let places = || item.iter().map(|cell| cell.1 as usize);
-            let span = places().min().unwrap_or(0) / 64..places().max().unwrap_or(0) / 64 + 1;
-            places().for_each(|place| set::insert(&mut others, place));
-            for alike in item.chunk_by(|a, b| a.0 == b.0) {
-                let friends = if alike[0].0.colour == NO_COLOUR { &[] } else { alike };
-                friends.iter().for_each(|cell| set::remove(&mut others, cell.1 as usize));
-                for &(_, place) in alike {
-                    let fits = &mut self.fits[place as usize * words..];
-                    set::subtract(&mut fits[span.clone()], &others[span.clone()]);
-                }
-                friends.iter().for_each(|cell| set::insert(&mut others, cell.1 as usize));
+        allies::for_each_claim(exclusive, words, |cells, rivals, span| {
+            for &(_, place) in cells {
+                let fits = &mut self.fits[place as usize * words..];
+                set::subtract(&mut fits[span.clone()], &rivals[span.clone()]);
             }
-            others[span].fill(0);
-        }
+        });
     }
 
     fn fill_lanes(&mut self, lanes: &[Lane<'_>], guide: &Guide) {
@@ -286,7 +282,7 @@ fn add_colours<'c>(lanes: &mut Vec<Lane<'c>>, cells: &'c [Cell], debts: &[Entry]
     };
     // Under a projection, two branches on a colour could hold the same solution.
     if !guide.projects() && lanes.iter().any(|lane| lane.need >= MANY.into()) {
-        let colours = cells.chunk_by(|a, b| a.0 == b.0).map(|alike| alike[0].0);
+        let colours = allies::claims(cells).map(|alike| alike[0].0);
         let colours = colours.filter(|entry| entry.colour != NO_COLOUR).map(|entry| lane(entry, 0));
         let contested = colours.filter(|lane| lane.cells.len() < lane.item.len());
         let contested: Vec<_> = contested.take(MOST_COLOURS + 1).collect();

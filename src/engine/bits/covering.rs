@@ -229,7 +229,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         option: usize,
     ) -> Flow {
         child.live.copy_from_slice(&front.live);
-        set::intersect(&mut child.live, self.fits(option));
+        self.restrict(&mut child.live, option);
         child.unmet.copy_from_slice(&front.unmet);
         set::subtract(&mut child.unmet, self.holds(option));
         let (unmet, room) = (set::size(&child.unmet), child.purse.room);

@@ -2,13 +2,12 @@
 
 use super::run::{Flow, Run};
 use super::shape::Shape;
-use super::shrink;
 use super::simd::Simd;
 use super::table::View;
 
 /// A subtree is simplified first if its nodes, times the share of options that simplifying drops,
-/// come to this many for each live option. So that never costs more than a fraction of the search.
-const WORTH_SIMPLIFYING: f32 = 3.0;
+/// are this many times the cost of simplifying. So that is never more than a fraction of the search.
+const WORTH_SIMPLIFYING: f32 = 2.0;
 const LEAST_YIELD: f32 = 1.0 / 256.0;
 
 /// No smaller subtree pays for anything.
@@ -21,19 +20,21 @@ pub(super) enum Advice {
     Simplify,
 }
 
-/// Sixteen classes for each doubling of the number of live options, up to 2^16.
-const CLASSES: usize = 256;
+/// Sixteen classes for each doubling of the number of live options, up to 2^32.
+const CLASSES: usize = 512;
 
 pub(super) struct Forecast {
     /// By class: a running mean of the nodes in a subtree, or -1 before the first has ended.
     means: [f32; CLASSES],
-    /// A running mean of how often simplifying drops the option that it probes.
+    /// Running means of how often simplifying drops the option that it probes, and of a probe's cost
+    /// in nodes.
     yield_rate: f32,
+    probe_cost: f32,
 }
 
 impl Default for Forecast {
     fn default() -> Forecast {
-        Forecast { means: [-1.0; CLASSES], yield_rate: 0.25 }
+        Forecast { means: [-1.0; CLASSES], yield_rate: 0.25, probe_cost: 1.0 }
     }
 }
 
@@ -48,11 +49,6 @@ impl Forecast {
     #[inline(always)]
     pub fn nodes(&self, class: usize, so_far: u64) -> f32 {
         if self.means[class] < 0.0 { so_far as i64 as f32 } else { self.means[class] }
-    }
-
-    #[inline(always)]
-    pub fn note_probe(&mut self, dropped: bool) {
-        self.yield_rate += (f32::from(dropped) - self.yield_rate) / 1024.0;
     }
 
     #[inline(always)]
@@ -78,26 +74,32 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         }
         let by_chance = run.eager && live.is_multiple_of(3) && live < self.table.options.len();
         if by_chance
-            || shrink::pays(
-                self.table,
-                run.kind(self.table),
-                live,
-                lanes,
-                if run.eager { f32::MAX } else { nodes },
-            )
+            || run.shrinking_pays(self.table, live, lanes, if run.eager { f32::MAX } else { nodes })
         {
             return Advice::Shrink;
         }
+        // Solutions are no waste, and simplifying can only save nodes that lead to none.
+        let (Forecast { yield_rate, probe_cost, .. }, pass) = (&run.kernel.forecast, &run.pass);
+        let waste = 1.0 - 2.0 * pass.found as f32 / (pass.meter.nodes + 1) as f32;
+        let saved = nodes * (yield_rate * waste).max(LEAST_YIELD);
+        let pays = run.eager || saved > WORTH_SIMPLIFYING * probe_cost * live as f32;
         // A node is simplified once. One that is being completed may end at its first branch.
-        let pays = run.eager
-            || nodes * run.kernel.forecast.yield_rate.max(LEAST_YIELD)
-                > WORTH_SIMPLIFYING * live as f32;
         let may = pays && !std::mem::take(&mut run.simplified) && !run.pass.meter.completing;
         if may { Advice::Simplify } else { Advice::Branch }
     }
 }
 
 impl Run<'_, '_, '_> {
+    /// Notes a probe that began when there had been `before` nodes. It is no part of any subtree.
+    #[inline(always)]
+    pub fn note_probe(&mut self, before: u64, dropped: bool) {
+        let moves = self.nodes() - before;
+        self.kernel.earlier_nodes = self.kernel.earlier_nodes.wrapping_sub(moves);
+        let Forecast { yield_rate, probe_cost, .. } = &mut self.kernel.forecast;
+        *yield_rate += (f32::from(dropped) - *yield_rate) / 1024.0;
+        *probe_cost += (moves as f32 + 1.0 - *probe_cost) / 256.0;
+    }
+
     /// Notes the size of a subtree that began when there had been `before` nodes.
     #[inline(always)]
     pub fn record(&mut self, class: usize, before: u64, flow: Flow) {

@@ -6,6 +6,7 @@
 //!
 //! The kernel recurses, to a bounded depth. When it has to stop, it unwinds into the trail.
 
+mod allies;
 mod build;
 mod choice;
 mod covering;
@@ -184,7 +185,7 @@ impl Replay {
 
     fn take(&mut self, table: &Table, place: usize) {
         let blocks = table.size.blocks;
-        set::intersect(&mut self.live, &table.fits[place * table.size.words..]);
+        table.restrict(&mut self.live, place);
         for lane in Ones::new(&table.holds[place * blocks..][..blocks]) {
             *byte_mut(&mut self.need, lane) = byte(&self.need, lane).saturating_sub(1);
             let room = byte_mut(&mut self.room, lane);

@@ -51,7 +51,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
 
     #[inline(always)]
     fn step(self, run: &mut Run<'_, '_, '_>, spot: &mut Spot<S>, option: usize) {
-        set::intersect(&mut spot.live, self.fits(option));
+        self.restrict(&mut spot.live, option);
         spot.unmet &= !self.table.holds[option];
         if run.pass.listing {
             run.kernel.chosen.push(self.table.options[option]);
@@ -145,11 +145,12 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             (Spot { live: self.no_options(), ..*spot }, run.kernel.chosen.len());
         for option in Ones::new(&S::Set::of(&spot.live)) {
             self.child(run, spot, &mut child, option);
+            let before = run.nodes();
             let starves = !self.force_apart(run, &mut child);
             if starves {
                 set::remove(&mut spot.live, option);
             }
-            run.kernel.forecast.note_probe(starves);
+            run.note_probe(before, starves);
             run.kernel.chosen.truncate(chosen);
             run.pass.meter.charge(self.node_work());
         }

@@ -168,11 +168,12 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         for option in Ones::new(&counted) {
             child.copy_from::<FULL>(state);
             self.take::<FULL>(&mut child, option);
+            let before = run.nodes();
             let starves = !self.settle_apart::<FULL>(run, &mut child, &counted);
             if starves {
                 set::remove(&mut state.live, option);
             }
-            run.kernel.forecast.note_probe(starves);
+            run.note_probe(before, starves);
             run.kernel.chosen.truncate(chosen);
             run.pass.meter.charge(self.node_work());
         }

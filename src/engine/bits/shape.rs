@@ -73,6 +73,14 @@ impl Kind {
         Size { words, blocks }
     }
 
+    /// The size of a table that has allies, for which no fixed shape is compiled.
+    pub fn wide_size(options: usize, lanes: usize) -> Size {
+        Size {
+            words: options.div_ceil(64).max(33).next_multiple_of(4),
+            blocks: lanes.div_ceil(64).max(1),
+        }
+    }
+
     /// About how many cycles a node takes, in a subtree whose root has so many lanes that matter.
     #[inline(always)]
     pub fn work_with(self, size: Size, lanes: usize) -> u64 {

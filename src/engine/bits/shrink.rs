@@ -19,26 +19,55 @@ pub(super) struct Spare {
     live: Vec<u64>,
 }
 
-fn work(from: Size, to: Size, options: usize, lanes: usize) -> u64 {
-    let words = from.words.min(options);
-    (400 + (options + lanes) * (8 + 3 * words) + options * (3 * from.blocks + 6 * to.blocks)) as u64
-}
-
-/// Whether a search of so many nodes would win back the cost of shrinking.
-#[inline(always)]
-pub(super) fn pays(table: &Table, kind: Kind, options: usize, lanes: usize, nodes: f32) -> bool {
-    let smaller = kind.with(lanes, table.dense);
-    let (from, to) = (table.size, smaller.size(options, lanes));
-    if (smaller, to) == (kind, from) {
-        return false;
-    }
-    // Adding up rows is slow where each step rules out many.
-    let before = kind.work_with(from, lanes) * if smaller == kind { 1 } else { 3 };
-    let saved = before.saturating_sub(smaller.work_with(to, lanes));
-    16 * saved > before && nodes * saved as f32 > work(from, to, options, lanes) as f32
+/// The table that a node would get.
+#[derive(Clone, Copy)]
+struct Smaller {
+    kind: Kind,
+    size: Size,
+    wide: bool,
+    /// What it takes to make.
+    work: u64,
 }
 
 impl Run<'_, '_, '_> {
+    #[inline(always)]
+    fn smaller(&self, table: &Table, options: usize, lanes: usize) -> Smaller {
+        let (kind, from) = (self.kind(table).with(lanes, table.dense), table.size);
+        let wide = table.wide && options > self.pass.tuning.square_options / 2;
+        let size = if wide { Kind::wide_size(options, lanes) } else { kind.size(options, lanes) };
+        let (mut sets, mut each) = (options, 3 * from.blocks + 6 * size.blocks);
+        if table.wide {
+            let claims = table.allies.claims_per_option();
+            sets = table.allies.claim_count(from.words).min(claims * options);
+            each += claims * (8 + if wide { 0 } else { size.words / 2 });
+        }
+        let work = 400 + (sets + lanes) * (8 + 3 * from.words.min(options)) + options * each;
+        Smaller { kind, size, wide, work: work as u64 }
+    }
+
+    /// Whether a search of so many nodes would win back the cost of shrinking.
+    #[inline(always)]
+    pub(super) fn shrinking_pays(
+        &self,
+        table: &Table,
+        options: usize,
+        lanes: usize,
+        nodes: f32,
+    ) -> bool {
+        let (kind, smaller) = (self.kind(table), self.smaller(table, options, lanes));
+        if (smaller.kind, smaller.size) == (kind, table.size) {
+            return false;
+        }
+        // Adding up rows is slow where each step rules out many.
+        let mut before =
+            kind.work_with(table.size, lanes) * if smaller.kind == kind { 1 } else { 3 };
+        if table.wide && !smaller.wide {
+            before += table.node_work / 2;
+        }
+        let saved = before.saturating_sub(smaller.kind.work_with(smaller.size, lanes));
+        16 * saved > before && nodes * saved as f32 > smaller.work as f32
+    }
+
     /// Searches a node in a table of its own, which has only the lanes in `keep`.
     #[inline(never)]
     pub(super) fn shrink<X: Simd>(
@@ -49,21 +78,16 @@ impl Run<'_, '_, '_> {
         keep: &[u64],
     ) -> Flow {
         let mut spare = self.kernel.spares.pop().unwrap_or_default();
-        let kind = self.kind(table);
+        let smaller = self.smaller(table, set::size(node.live), set::size(keep));
         simd.call(
             #[inline(always)]
-            |spare: &mut Spare, table, (node, keep)| spare.refill(simd, table, kind, node, keep),
+            |spare: &mut Spare, table, (node, keep)| spare.refill(simd, table, smaller, node, keep),
             &mut *spare,
             table,
             (node, keep),
         );
         let Spare { table: small, live, .. } = &*spare;
-        self.pass.meter.charge(work(
-            table.size,
-            small.size,
-            small.options.len(),
-            small.lanes.len(),
-        ));
+        self.pass.meter.charge(smaller.work);
         let flow = self.enter(simd, small, Start { live, need: &small.need, room: &small.room });
         self.kernel.spares.push(spare);
         flow
@@ -76,7 +100,7 @@ impl Spare {
         &mut self,
         simd: impl Simd,
         parent: &Table,
-        kind: Kind,
+        smaller: Smaller,
         node: Start<'_>,
         keep: &[u64],
     ) {
@@ -87,14 +111,21 @@ impl Spare {
                 places.push(place as u32);
             }
         }
-        let kind = kind.with(lanes.len(), parent.dense);
-        let size @ Size { words, blocks } = kind.size(options.len(), lanes.len());
-        (table.node_work, table.dense) = (kind.node_work(size), parent.dense);
-        (table.size, table.kind, table.peaceful) = (size, kind, parent.peaceful);
+        let Smaller { kind, size: size @ Size { words, blocks }, wide, .. } = smaller;
+        (table.size, table.kind, table.wide) = (size, kind, wide);
+        (table.dense, table.peaceful) = (parent.dense, parent.peaceful);
         live.resize(words, 0);
         set::fill(live, options.len());
         pick(&parent.options, options, &mut table.options);
-        pack(simd, &parent.fits, options, node.live, &mut table.fits, words);
+        if parent.wide {
+            table.allies.shrink(simd, &parent.allies, options, node.live, words);
+            if !wide {
+                table.allies.tabulate(words, &mut table.fits);
+            }
+        } else {
+            pack(simd, &parent.fits, options, node.live, &mut table.fits, words);
+        }
+        table.price_nodes();
         pack(simd, &parent.columns, lanes, node.live, &mut table.columns, words);
         pack(simd, &parent.holds, options, keep, &mut table.holds, blocks);
         if matches!(kind, Kind::Scan | Kind::Exact) {

@@ -98,7 +98,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
     #[inline(always)]
     pub fn take<const FULL: bool>(self, state: &mut State<S>, option: usize) {
         let (simd, row) = (self.simd, self.row(option));
-        set::intersect(&mut state.live, self.fits(option));
+        self.restrict(&mut state.live, option);
         for (block, &row) in row.iter().enumerate() {
             state.need[block] = simd.sub(state.need[block], row);
             if FULL && self.table.shared[block] != 0 {

@@ -6,6 +6,7 @@
 
 use std::marker::PhantomData;
 
+use super::allies::Allies;
 use super::set;
 use super::shape::{Buffer, Kind, Shape, Size};
 use super::simd::{Block, Simd, byte};
@@ -31,7 +32,10 @@ pub(in crate::engine) struct Table {
     /// By lane: its item, and its colour if it is the lane of one.
     pub(super) lanes: Vec<Entry>,
     /// By option: the set of the other options that can be chosen with it, if there is room.
+    /// A `wide` table has `allies` in its place.
     pub(super) fits: Vec<u64>,
+    pub(super) wide: bool,
+    pub(super) allies: Allies,
     /// By lane, up to a whole block: the set of its options. For a colour, also those that hold its item otherwise.
     pub(super) columns: Vec<u64>,
     pub(super) clashes: Vec<u64>,
@@ -65,6 +69,22 @@ pub(in crate::engine) struct Table {
 impl Table {
     pub(super) fn column(&self, lane: usize) -> &[u64] {
         &self.columns[lane * self.size.words..][..self.size.words]
+    }
+
+    /// Keeps those of some options that fit with this one.
+    #[inline(always)]
+    pub(super) fn restrict(&self, options: &mut [u64], option: usize) {
+        if self.wide {
+            self.allies.restrict(options, option);
+        } else {
+            set::intersect(options, nth(&self.fits, option, options.len()));
+        }
+    }
+
+    /// What a node is charged.
+    pub(super) fn price_nodes(&mut self) {
+        let claims = if self.wide { self.allies.claims_per_option() } else { 0 };
+        self.node_work = self.kind.node_work(self.size) + (claims * self.size.words / 2) as u64;
     }
 
     /// The place of one of the problem's options.
@@ -173,9 +193,13 @@ impl<'t, S: Shape, X: Simd> View<'t, S, X> {
         Buffer::zeros(self.blocks())
     }
 
+    /// A table of a fixed shape is never wide.
     #[inline(always)]
-    pub fn fits(self, option: usize) -> &'t [u64] {
-        nth(&self.table.fits, option, self.words())
+    pub fn restrict(self, options: &mut [u64], option: usize) {
+        match S::SIZE {
+            Some(size) => set::intersect(options, nth(&self.table.fits, option, size.words)),
+            None => self.table.restrict(options, option),
+        }
     }
 
     #[inline(always)]

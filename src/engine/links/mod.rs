@@ -50,6 +50,11 @@ pub(crate) struct Links<'a> {
     /// By item: its live options (Knuth's LEN), and its chosen ones.
     size: Vec<u32>,
     used: Vec<u32>,
+    /// By item: how many more options it needs.
+    need: Vec<u32>,
+    /// Items that may have become dead or forced. The first `cleared` were found not to be dead.
+    urgent: Vec<u32>,
+    cleared: usize,
     /// The number of items that are short of their lower bounds.
     unmet: usize,
     live: LiveList,
@@ -91,6 +96,9 @@ impl<'a> Links<'a> {
             owner,
             size,
             used: vec![0; items],
+            need: model.items.iter().map(|item| item.lo).collect(),
+            urgent: Vec::new(),
+            cleared: 0,
             unmet: model.items.iter().filter(|item| item.lo > 0).count(),
             live,
             agenda: Agenda::new(items),
@@ -176,6 +184,8 @@ impl<'a> Links<'a> {
     /// Undoes decisions until at most `depth` are left.
     pub fn undo_to(&mut self, depth: usize) {
         while self.marks.len() > depth {
+            self.urgent.clear();
+            self.cleared = 0;
             let Some(Mark { decision, hidden }) = self.marks.pop() else { break };
             match decision {
                 Decision::In(option) => self.unchoose(option),
@@ -193,11 +203,9 @@ impl<'a> Links<'a> {
     /// Shards and symmetry classes are cut by this rule without learning, so changing it changes
     /// the solver's `SPLITTER` version.
     pub fn choice(&mut self, learning: Option<&Learning>) -> Choice {
-        let Links { model, guide, size, used, .. } = self;
-        let ways = |item: usize| {
-            let need = model.items[item].lo.checked_sub(used[item]).filter(|&need| need > 0)?;
-            Some((size[item] + 1).saturating_sub(need))
-        };
+        let Links { guide, size, need, .. } = self;
+        let ways =
+            |item: usize| (need[item] > 0).then(|| (size[item] + 1).saturating_sub(need[item]));
         let best = self.agenda.least(&mut self.updates, |item| match ways(item) {
             None => Agenda::NONE,
             Some(ways @ (0 | 1)) => ways.into(),
@@ -217,6 +225,22 @@ impl<'a> Links<'a> {
         }
     }
 
+    /// Like `choice`, but it may name any dead or forced item, and finds those without a search.
+    pub(super) fn quick_choice(&mut self, learning: Option<&Learning>) -> Choice {
+        let is_dead = |&&item: &&u32| self.size[item as usize] < self.need[item as usize];
+        if let Some(&item) = self.urgent[self.cleared..].iter().find(is_dead) {
+            return Choice::Dead(item);
+        }
+        while let Some(item) = self.urgent.pop() {
+            self.cleared = self.urgent.len();
+            let need = self.need[item as usize];
+            if need > 0 && self.size[item as usize] == need {
+                return Choice::Item { item, ways: 1 };
+            }
+        }
+        self.choice(learning)
+    }
+
     /// The live options of an item, in ascending order.
     pub fn column(&self, item: u32) -> impl Iterator<Item = u32> {
         let head = self.head(item);
@@ -226,7 +250,7 @@ impl<'a> Links<'a> {
 
     /// The first of an item's live options that covers the most unmet items.
     pub fn widest(&self, item: u32) -> u32 {
-        let is_unmet = |item: usize| self.used[item] < self.model.items[item].lo;
+        let is_unmet = |item: usize| self.need[item] > 0;
         let gain =
             |option| self.model.row(option).iter().filter(|e| is_unmet(e.item as usize)).count();
         self.column(item).min_by_key(|&option| std::cmp::Reverse(gain(option))).unwrap_or_default()
@@ -244,6 +268,7 @@ impl<'a> Links<'a> {
             let bounds = self.model.items[item as usize];
             self.used[item as usize] += 1;
             let used = self.used[item as usize];
+            self.need[item as usize] = bounds.lo.saturating_sub(used);
             self.unmet -= usize::from(used == bounds.lo);
             // A secondary item has `hi = 1`, so it is purified once, by its first colour.
             if used == bounds.hi {
@@ -259,6 +284,7 @@ impl<'a> Links<'a> {
             let item = entry.item as usize;
             self.unmet += usize::from(self.used[item] == self.model.items[item].lo);
             self.used[item] -= 1;
+            self.need[item] = self.model.items[item].lo.saturating_sub(self.used[item]);
         }
     }
 
@@ -287,7 +313,11 @@ impl<'a> Links<'a> {
             let Link { up, down } = self.links[node];
             self.links[up as usize].down = down;
             self.links[down as usize].up = up;
-            self.size[entry.item as usize] -= 1;
+            let item = entry.item as usize;
+            self.size[item] -= 1;
+            if self.size[item] <= self.need[item] {
+                self.urgent.push(entry.item);
+            }
             self.agenda.touch(entry.item);
         }
     }

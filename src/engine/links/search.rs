@@ -28,18 +28,22 @@ pub(super) struct Handover {
     fit: Option<(usize, u64)>,
     /// The number of tables that could not be built. Each doubles the wait for the next.
     refusals: u32,
+    /// The number of subtrees in a row that outgrew their credit. Each halves the next one's.
+    streak: u32,
 }
 
 impl Handover {
     pub fn retreat(&mut self, depth: usize) {
-        self.fit.take_if(|&mut (fit, _)| fit > depth);
+        if let Some((_, credit)) = self.fit.take_if(|&mut (fit, _)| fit > depth) {
+            self.streak = if credit == 0 { self.streak + 1 } else { 0 };
+        }
     }
 }
 
 impl Links<'_> {
     /// Notes that the last hand-over led to no table.
     pub(in crate::engine) fn refuse_handover(&mut self) {
-        self.handover = Handover { fit: None, refusals: self.handover.refusals + 1 };
+        self.handover = Handover { fit: None, refusals: self.handover.refusals + 1, streak: 0 };
     }
 
     /// Notes that the weights of the items have changed.
@@ -107,7 +111,7 @@ impl Links<'_> {
 
     /// The choice at this node, or `None` if it is dead or pruned.
     fn examine(&mut self, pass: &mut Pass<'_, '_>) -> Option<Choice> {
-        let choice = self.choice(pass.learning.as_deref());
+        let choice = self.quick_choice(pass.learning.as_deref());
         if let Choice::Dead(item) = choice {
             if let Some(learning) = &mut pass.learning {
                 learning.blame(item);
@@ -152,11 +156,12 @@ impl Links<'_> {
     /// Charges a node's work to the shallowest node that fits a table, and gives its depth if a
     /// table would by now have paid.
     fn outgrown(&mut self, pass: &Pass<'_, '_>, work: u64) -> Option<usize> {
-        let (options, Handover { fit, refusals }) = (self.live.len(), &mut self.handover);
+        let (options, Handover { fit, refusals, streak }) = (self.live.len(), &mut self.handover);
         if fit.is_none() && options <= pass.tuning.table_options {
             let entries = options * self.model.entries.len().div_ceil(self.model.option_count());
             if Table::suits(options, self.unmet, entries, pass.tuning) {
-                let cost = Table::build_work(options, self.unmet, entries, pass.tuning);
+                let cost = Table::build_work(options, self.unmet, entries, pass.tuning)
+                    >> (*streak).min(3);
                 let depth = self.marks.len();
                 *fit = Some((depth, (cost + 2 * depth as u64 + 1) << (*refusals).min(16)));
             }

@@ -118,7 +118,7 @@ impl<'a> Counter<'a> {
     /// Makes a forced move, or else splits the node. Other parts have no dead or forced item, since
     /// they had none when they were split off.
     fn count(&mut self, links: &mut Links<'_>, pass: &Pass<'_, '_>, span: Range<usize>) -> Task {
-        match links.choice(None) {
+        match links.quick_choice(None) {
             Choice::Dead(_) => return Task::Add(Count::ZERO),
             Choice::Item { item, ways: 1 } => {
                 let Some(option) = links.column(item).next() else { return Task::Add(Count::ZERO) };

@@ -30,7 +30,9 @@ fn planted(random: &mut Random, items: usize, length: usize, times: usize, noise
     }
     for _ in 0..noise {
         let mut row = plain((0..items).filter(|_| random.below(items) < 2 * length + 2));
-        row.0.extend((secondary > 0).then(|| (items + random.below(secondary), Some(random.below(3)))));
+        row.0.extend(
+            (secondary > 0).then(|| (items + random.below(secondary), Some(random.below(3)))),
+        );
         rows.insert(random.below(rows.len()), row);
     }
     let bounds = |item| if item % 7 == 3 && times > 1 { (1..=times).into() } else { times.into() };
@@ -47,7 +49,9 @@ fn covering(random: &mut Random, items: usize, options: usize) -> Draft {
         let owners: Vec<usize> = (0..=items).map(|_| random.below(3)).collect();
         for owner in 0..3 {
             let flaws = random.below(2);
-            let holds = |&item: &usize| item == 0 || (owners[item] == owner) != (random.below(items) < flaws);
+            let holds = |&item: &usize| {
+                item == 0 || (owners[item] == owner) != (random.below(items) < flaws)
+            };
             let mut row = plain((0..=items).filter(holds));
             row.0.extend((conflicts > 0).then(|| (items + 1 + random.below(conflicts), None)));
             rows.push(row);
@@ -64,8 +68,9 @@ fn covering(random: &mut Random, items: usize, options: usize) -> Draft {
 fn the_kernel_agrees_with_dancing_links_at_every_width() {
     fn property(seed: Seed) {
         let mut random = Random::new(seed.0);
-        let (most_items, most_options) = ([30, 60, 130, 260, 450][random.below(5)], [100, 250, 600, 2400][random.below(4)]);
- let (items, options) = (8 + random.below(most_items), 20 + random.below(most_options));
+        let (most_items, most_options) =
+            ([30, 60, 130, 260, 450][random.below(5)], [100, 250, 600, 2400][random.below(4)]);
+        let (items, options) = (8 + random.below(most_items), 20 + random.below(most_options));
         let draft = match random.below(5) {
             0 => covering(&mut random, items, options.min(330)),
             1 => planted(&mut random, items, items / 5 + 1, 2, options.min(900)),
@@ -84,9 +89,11 @@ fn the_kernel_agrees_with_dancing_links_at_every_width() {
             settings.tuning.first_slice = settings.tuning.first_slice.max(20_000);
             settings.tuning.last_slice = 8 * settings.tuning.first_slice;
             settings.tuning.table_options = [1 << 14, 1 << 14, options / 2][round];
+            settings.tuning.square_options = [1 << 13, options / 3][random.below(2)];
             // A hook sends any table to the general search.
             let solver = problem.solver().with(settings);
-            let solver = if round == 1 { solver.prune("none", || |_: &crate::Node| false) } else { solver };
+            let solver =
+                if round == 1 { solver.prune("none", || |_: &crate::Node| false) } else { solver };
             assert_eq!(solver.count().unwrap(), count);
             assert!(visited(&solver) == expected);
         }
@@ -97,7 +104,11 @@ fn the_kernel_agrees_with_dancing_links_at_every_width() {
 #[test]
 fn the_order_of_solutions_does_not_depend_on_the_processor() {
     let mut random = Random::new(5);
-    for draft in [planted(&mut random, 40, 2, 1, 60), planted(&mut random, 24, 3, 2, 30), covering(&mut random, 70, 90)] {
+    for draft in [
+        planted(&mut random, 40, 2, 1, 60),
+        planted(&mut random, 24, 3, 2, 30),
+        covering(&mut random, 70, 90),
+    ] {
         let problem = draft.build();
         let [vectorised, portable] = [false, true].map(|portable| {
             let mut settings = Settings::new().threads(1);
@@ -111,9 +122,15 @@ fn the_order_of_solutions_does_not_depend_on_the_processor() {
 
 #[test]
 fn bounds_beyond_a_byte_are_kept() {
-    for (options, bounds, count) in [(300, 298..=299, 44_850 + 300), (260, 258..=258, 33_670), (400, 2..=2, 79_800)] {
-        let problem = Draft { items: vec![Some(bounds.into())], rows: vec![plain([0]); options] }.build();
-        assert_eq!(problem.solver().with(Settings::new().engine(Engine::Bits)).count().unwrap(), count);
+    for (options, bounds, count) in
+        [(300, 298..=299, 44_850 + 300), (260, 258..=258, 33_670), (400, 2..=2, 79_800)]
+    {
+        let problem =
+            Draft { items: vec![Some(bounds.into())], rows: vec![plain([0]); options] }.build();
+        assert_eq!(
+            problem.solver().with(Settings::new().engine(Engine::Bits)).count().unwrap(),
+            count
+        );
     }
     let problem = Draft { items: vec![Some(100.into())], rows: vec![plain([0]); 200] }.build();
     let count = problem.solver().with(Settings::new().engine(Engine::Bits)).count().unwrap();
