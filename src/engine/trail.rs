@@ -145,10 +145,10 @@ impl Trail {
             left[depth] = (waiting + inside * left[depth + 1]).max(1e-3);
         }
         let mut chance = 1.0;
-        for depth in 0..self.len() {
+        for (depth, left) in left[..self.len()].iter().enumerate() {
             let step = self.steps[depth];
             if step.open {
-                let turn = ((1.0 - share(&step)) / left[depth]).min(0.999);
+                let turn = ((1.0 - share(&step)) / left).min(0.999);
                 if random.fraction() < turn {
                     self.truncate(depth);
                     self.push(step.other_branch());

@@ -136,9 +136,9 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     where
         V: FnMut(&Solution<'p, I, P, C>) -> ControlFlow<()>,
     {
-        let mut solution = Solution::new(self.problem, &[]);
+        let (mut solution, mut last) = (Solution::new(self.problem, &[]), Vec::new());
         move |options| {
-            solution.refill(options);
+            solution.change(&mut last, options);
             visitor(&solution)
         }
     }

@@ -7,8 +7,7 @@ use crate::{BuildError, SymmetryError};
 
 /// Why a question has no answer.
 ///
-/// The errors of building a problem, a graph or a symmetry, and of reading a file, convert into
-/// it, so that one `?` serves a whole program.
+/// The errors of building a problem, a graph or a symmetry, and of reading a file, convert into it.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -90,7 +90,8 @@ use query::{Closure, Pruner, Request};
 /// # Resource usage
 ///
 /// Dancing links takes about 12 bytes for each entry, on each thread. The bitset kernel's tables
-/// take up to about 40 MB. The first is kept in the problem, so later solvers start at once.
+/// take a few megabytes as a rule, and up to about 100 MB on each thread. The first is kept in the
+/// problem, so later solvers start at once.
 /// Counting may use a cache, which [`Settings::memory`] caps.
 #[must_use]
 pub struct Solver<'p, I, P = (), C = ()> {
@@ -118,7 +119,8 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
         self.force(options, Decision::Out)
     }
 
-    /// Like [`given`](Self::given), for every option whose payload passes the test.
+    /// Like [`given`](Self::given), for every option whose payload passes the test. So two options
+    /// that pass but clash leave no solution, and if none passes, nothing is given.
     pub fn given_where(self, test: impl FnMut(&P) -> bool) -> Self {
         let options = passing(self.problem.payloads(), test);
         self.given(options)

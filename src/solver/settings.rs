@@ -95,7 +95,8 @@ impl Settings {
         Settings { engine, ..self }
     }
 
-    /// Searches on this many threads, the caller's among them.
+    /// Searches on this many threads, the caller's among them. They come from the caller's rayon
+    /// pool if it runs in one that is large enough, and are otherwise started for the search.
     ///
     /// On one thread, solutions come in the same order on every run and every processor. A search
     /// of under a millisecond starts no thread. Without the feature `parallel`, none ever does.

@@ -13,15 +13,42 @@ pub struct Solution<'p, I, P = (), C = ()> {
 
 impl<'p, I, P, C> Solution<'p, I, P, C> {
     pub(super) fn new(problem: &'p Problem<I, P, C>, options: &[u32]) -> Self {
-        let mut solution = Solution { problem, options: Vec::new() };
-        solution.refill(options);
-        solution
+        let mut options: Vec<usize> = options.iter().map(|&option| option as usize).collect();
+        options.sort_unstable();
+        Solution { problem, options }
     }
 
-    pub(super) fn refill(&mut self, options: &[u32]) {
-        self.options.clear();
-        self.options.extend(options.iter().map(|&option| option as usize));
-        self.options.sort_unstable();
+    /// Turns the solution that was made from the list `old` into that of `new`. A search's next
+    /// solution differs from its last only at the end of the list, so a long one is not sorted anew.
+    pub(super) fn change(&mut self, old: &mut Vec<u32>, new: &[u32]) {
+        let runs = old.as_chunks::<16>().0.iter().zip(new.as_chunks::<16>().0);
+        let same = 16 * runs.take_while(|(old, new)| old == new).count();
+        let sorted = &mut self.options;
+        if new.len() <= 32 {
+            sorted.resize(new.len(), 0);
+            for &option in new {
+                sorted[new.iter().map(|&other| u32::from(other < option)).sum::<u32>() as usize] =
+                    option as usize;
+            }
+        } else if old.len().max(new.len()) - same > (new.len() / 4).min(128) {
+            sorted.clear();
+            sorted.extend(new.iter().map(|&option| option as usize));
+            sorted.sort_unstable();
+        } else {
+            let holds = |list: &[u32], option| {
+                list.iter().fold(false, |any, &other| any | (other == option))
+            };
+            for (these, those) in [(&old[same..], &new[same..]), (&new[same..], &old[same..])] {
+                for &option in these.iter().filter(|&&option| !holds(those, option)) {
+                    match sorted.binary_search(&(option as usize)) {
+                        Ok(place) => drop(sorted.remove(place)),
+                        Err(place) => sorted.insert(place, option as usize),
+                    }
+                }
+            }
+        }
+        old.truncate(same);
+        old.extend(&new[same..]);
     }
 
     /// The numbers of the options, ascending.
@@ -40,7 +67,8 @@ impl<'p, I, P, C> Solution<'p, I, P, C> {
         self.options.iter().map(|&option| i128::from(self.problem.model.cost(option as u32))).sum()
     }
 
-    /// The colour that the solution gives an item, if it gives one.
+    /// The colour that the solution gives an item, if it gives one. It looks through the whole
+    /// solution.
     #[doc(alias = "color")]
     pub fn colour(&self, item: &I) -> Option<&'p C>
     where
@@ -49,6 +77,16 @@ impl<'p, I, P, C> Solution<'p, I, P, C> {
         let item = self.problem.item_number(item)?;
         let mut entries = self.options.iter().flat_map(|&o| self.problem.model.row(o as u32));
         self.problem.colour_name(entries.find(|entry| entry.item == item)?.colour)
+    }
+}
+
+/// Gives the payloads, like [`Solution::payloads`].
+impl<'p, I, P, C> IntoIterator for Solution<'p, I, P, C> {
+    type Item = &'p P;
+    type IntoIter = std::vec::IntoIter<&'p P>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.payloads().collect::<Vec<_>>().into_iter()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Making a table from a residual problem, and leaving out what cannot matter.
 
+use std::cmp::Reverse;
+
 use foldhash::{HashSet, HashSetExt};
 
 use super::allies::{self, Allies, Cell};
@@ -130,13 +132,15 @@ impl Table {
         {
             return None;
         }
-        // It counts a pair once for each item on which they clash, and so errs on the high side.
-        let pairs = |cells: &[Cell]| (cells.len() as u64).pow(2);
-        let coloured = |alike: &&[Cell]| alike[0].0.colour != NO_COLOUR;
-        let agreeing =
-            |item: &[Cell]| allies::claims(item).filter(coloured).map(pairs).sum::<u64>();
-        let clashes: u64 = exclusive.iter().map(|item| pairs(item) - agreeing(item)).sum();
-        let dense = clashes > (options.len() * lanes.len()) as u64;
+        let rivals = rivals(&exclusive, options.len());
+        let dense = rivals.iter().sum::<u64>() > (options.len() * lanes.len()) as u64;
+        if guide.is_blank() {
+            // A tie goes to the first lane, and it is best to rule out the most.
+            lanes.sort_by_cached_key(|lane| {
+                let total: u64 = lane.cells.iter().map(|cell| rivals[cell.1 as usize]).sum();
+                Reverse(16 * total / lane.cells.len().max(1) as u64)
+            });
+        }
         let kind = classify(&lanes, options.len(), guide).with(lanes.len(), dense);
         let claims: usize = exclusive.iter().map(|item| allies::claims(item).count()).sum();
         let few_claims = claims * options.len().div_ceil(8) <= MOST_BYTES;
@@ -218,6 +222,18 @@ impl Table {
             table::spread(Portable, &self.columns, words, blocks, &mut self.spans);
         }
     }
+}
+
+/// By option: about how many others it rules out. A pair counts once for each item that parts it.
+fn rivals(exclusive: &[&[Cell]], options: usize) -> Vec<u64> {
+    let mut rivals = vec![0; options];
+    for item in exclusive {
+        for claim in allies::claims(item) {
+            let friends = if claim[0].0.colour == NO_COLOUR { 1 } else { claim.len() };
+            claim.iter().for_each(|cell| rivals[cell.1 as usize] += (item.len() - friends) as u64);
+        }
+    }
+    rivals
 }
 
 fn classify(lanes: &[Lane<'_>], options: usize, guide: &Guide) -> Kind {

@@ -121,8 +121,8 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
     #[inline(always)]
     fn best_gain(self, front: &Front<S>, options: &[u64]) -> usize {
         let (simd, mut best) = (self.simd, self.simd.splat(0));
-        for word in 0..self.words() {
-            best = simd.max(best, simd.min(front.gains[word], simd.spread(options[word])));
+        for (&gains, &options) in front.gains.iter().zip(options) {
+            best = simd.max(best, simd.min(gains, simd.spread(options)));
         }
         simd.most(best).into()
     }

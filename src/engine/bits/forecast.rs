@@ -1,7 +1,7 @@
 //! A guess at the size of a subtree, from those that were like it, and what that size pays for.
 
 use super::run::{Flow, Run};
-use super::shape::Shape;
+use super::shape::{Kind, Shape};
 use super::simd::Simd;
 use super::table::View;
 
@@ -68,10 +68,10 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         live: usize,
         lanes: usize,
     ) -> Advice {
-        let nodes = run.kernel.forecast.nodes(class, run.nodes());
-        if nodes <= SMALL && !run.eager {
+        if run.expects_little(class) {
             return Advice::Branch;
         }
+        let nodes = run.kernel.forecast.nodes(class, run.nodes());
         let by_chance = run.eager && live.is_multiple_of(3) && live < self.table.options.len();
         if by_chance
             || run.shrinking_pays(self.table, live, lanes, if run.eager { f32::MAX } else { nodes })
@@ -82,7 +82,10 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         let (Forecast { yield_rate, probe_cost, .. }, pass) = (&run.kernel.forecast, &run.pass);
         let waste = 1.0 - 2.0 * pass.found as f32 / (pass.meter.nodes + 1) as f32;
         let saved = nodes * (yield_rate * waste).max(LEAST_YIELD);
-        let pays = run.eager || saved > WORTH_SIMPLIFYING * probe_cost * live as f32;
+        // At the top of a dense table, a step rules out far more than it does further down.
+        let cost =
+            probe_cost * if self.table.dense && self.table.kind != Kind::Scan { 4.0 } else { 1.0 };
+        let pays = run.eager || saved > WORTH_SIMPLIFYING * cost * live as f32;
         // A node is simplified once. One that is being completed may end at its first branch.
         let may = pays && !std::mem::take(&mut run.simplified) && !run.pass.meter.completing;
         if may { Advice::Simplify } else { Advice::Branch }
@@ -90,6 +93,11 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
 }
 
 impl Run<'_, '_, '_> {
+    #[inline(always)]
+    pub fn expects_little(&self, class: usize) -> bool {
+        self.kernel.forecast.nodes(class, self.nodes()) <= SMALL && !self.eager
+    }
+
     /// Notes a probe that began when there had been `before` nodes. It is no part of any subtree.
     #[inline(always)]
     pub fn note_probe(&mut self, before: u64, dropped: bool) {

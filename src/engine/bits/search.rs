@@ -119,7 +119,8 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         }
         let (class, before) = (Forecast::class(live), run.nodes());
         let flow = 'search: {
-            let lanes = self.lanes_that_matter::<FULL>(state);
+            let small = run.expects_little(class);
+            let lanes = if small { self.no_lanes() } else { self.lanes_that_matter::<FULL>(state) };
             match self.advise(run, class, live, set::size(&lanes)) {
                 Advice::Shrink => {
                     break 'search run.shrink(self.simd, self.table, state.as_start(), &lanes);

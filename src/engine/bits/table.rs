@@ -109,6 +109,7 @@ impl Table {
                 set::insert(&mut budgeted, lane);
             }
         }
+        self.budget.take_if(|_| self.kind == Kind::General && set::is_empty(&budgeted));
         self.budgeted = budgeted;
     }
 

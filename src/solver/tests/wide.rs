@@ -1,7 +1,9 @@
 //! Problems too large for brute force, which reach every shape of the kernel's tables. Dancing
 //! links, which brute force vouches for elsewhere, is the reference.
 
-use super::cases::{Draft, Row, Seed, settings, visited};
+use std::ops::ControlFlow;
+
+use super::cases::{Draft, Row, Seed, Sets, settings, visited};
 use super::check;
 use crate::random::Random;
 use crate::{Bounds, Engine, Settings};
@@ -135,4 +137,16 @@ fn bounds_beyond_a_byte_are_kept() {
     let problem = Draft { items: vec![Some(100.into())], rows: vec![plain([0]); 200] }.build();
     let count = problem.solver().with(Settings::new().engine(Engine::Bits)).count().unwrap();
     assert_eq!(count.to_string(), "90548514656103281165404177077484163874504589675413336841320");
+}
+
+#[test]
+fn a_visitor_sees_long_solutions_in_order() {
+    let problem = super::memoising::dominoes(2, 400).build();
+    let (solver, mut seen) = (problem.solver().with(Settings::new().threads(1)), Sets::new());
+    let report = solver.visit(|solution| {
+        assert!(solution.options().is_sorted() && problem.check(solution.options()).is_ok());
+        assert!(seen.insert(solution.options().to_vec()));
+        if seen.len() < 3000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    assert_eq!(*report.unwrap().count().unwrap(), 3000);
 }
