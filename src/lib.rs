@@ -1,4 +1,59 @@
-//! Exact cover with colours, multiplicities and costs.
+//! Exact cover with colours, multiplicities and costs, and the classic problems of the queen's graph.
+//!
+//! State a problem as *items*, which are its constraints, and *options*, each of which holds some
+//! items. A [`Builder`] makes the [`Problem`], from your own types, and a [`Solver`] finds, lists,
+//! counts, samples or optimises its solutions.
+//!
+//! ```
+//! use quadrille::Builder;
+//!
+//! // Lay dominoes on a board of 8 by 8 cells, so that each cell is covered once.
+//! let cells = || (0..8).flat_map(|row| (0..8).map(move |column| (row, column)));
+//! let mut builder = Builder::new();
+//! builder.primary(cells());
+//! for (r, c) in cells().filter(|&(_, c)| c < 7) {
+//!     builder.option(("across", r, c), [(r, c), (r, c + 1)]);
+//!     builder.option(("down", c, r), [(c, r), (c + 1, r)]);
+//! }
+//! let tilings = builder.build()?;
+//!
+//! assert_eq!(tilings.solver().count()?, 12_988_816);
+//! let tiling = tilings.solver().first()?.expect("there are many");
+//! assert_eq!(tiling.payloads().len(), 32);
+//! # Ok::<(), quadrille::Error>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | for | see |
+//! | --- | --- |
+//! | how to state a problem, and what to try when it is slow | [`modelling`] |
+//! | what can be asked of a problem | [`Solver`] |
+//! | threads, limits, progress, checkpoints and shards | [`Settings`] |
+//! | N-queens, domination, colouring and peaceable armies | [`queens`], [`graph`] |
+//! | Knuth's DLX text, 0/1 matrices, DIMACS graphs and CNF | [`format`](mod@format) |
+//!
+//! # What a solution is
+//!
+//! A solution is a set of options such that
+//!
+//! - each *primary* item is in as many of them as its [`Bounds`] allow, which is exactly one unless
+//!   stated;
+//! - each *secondary* item is in at most one of them, or in several that all give it one colour.
+//!
+//! Options are numbered from 0 as they are added, and equal options are different options. One that
+//! has no primary item is never chosen. Counts are exact at any size, and a search that was stopped
+//! never passes for a complete one.
+//!
+//! # Features
+//!
+//! | feature | default | gives |
+//! | --- | --- | --- |
+//! | `parallel` | yes | search on several threads, through rayon |
+//! | `clock` | yes | time limits, timed checkpoints and predicted seconds |
+//! | `cli` | no | the `quadrille` command |
+//!
+//! With none of them, the library builds for targets such as WebAssembly.
 
 mod count;
 mod engine;
@@ -33,3 +88,7 @@ pub use solver::{
 #[cfg(doctest)]
 #[doc = include_str!("../docs/long-runs.md")]
 struct LongRuns;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,4 +1,6 @@
 //! The largest inputs that the crate accepts. Anything larger is refused before it is allocated.
+//!
+//! A later release may raise a limit, and never lowers one.
 
 /// The most items in a problem.
 pub const ITEMS: usize = 50_000_000;
