@@ -58,6 +58,14 @@ impl Count {
 
     /// The number of subsets of `fewest` to `most` out of `n` things.
     pub(crate) fn subsets(n: usize, fewest: usize, most: usize) -> Count {
+        if most >= n && 2 * fewest <= n {
+            let mut all = vec![0; n / 64];
+            all.push(1 << (n % 64));
+            let smaller = fewest.checked_sub(1).map(|most| Count::subsets(n, 0, most));
+            return Count::from_limbs(&all)
+                .checked_sub(&smaller.unwrap_or_default())
+                .unwrap_or_default();
+        }
         let (mut ways, mut total) = (Count::from(1), Count::ZERO);
         for size in 0..=most.min(n) {
             if size >= fewest {

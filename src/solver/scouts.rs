@@ -158,6 +158,8 @@ impl<'c> Scout<'c> {
                 (1.0 / (main.work as f64 / 1e8).sqrt()).clamp(1.0 / 32.0, 1.0)
             }
             _ if promising => 1.0 / 4.0,
+            Method::Layers { .. } if hopeful => 1.0 / 8.0,
+            Method::Layers { .. } if main.work < 1 << 28 => 1.0 / 32.0,
             _ if hopeful && main.work > 1 << 28 => 1.0 / 8.0,
             _ => 1.0 / 64.0,
         }
@@ -165,7 +167,7 @@ impl<'c> Scout<'c> {
 
     /// Whether it has no guess of its own yet, and the main search is long enough to afford one.
     fn is_planning(&self, main: Standing) -> bool {
-        self.work_left.is_infinite() && (self.work as f64) < PLANNING.min(main.work_left() / 48.0)
+        self.work_left.is_infinite() && (self.work as f64) < PLANNING.min(main.work_left() / 32.0)
     }
 
     /// Works on, and says whether it is of further use and what it has found out.

@@ -1,19 +1,19 @@
 //! What to branch on, and in which order.
 
-use super::build::MANY;
 use super::run::Run;
 use super::set::{self, Ones};
 use super::shape::{Buffer, Shape};
 use super::simd::{Simd, byte};
 use super::state::State;
-use super::table::{Table, View};
+use super::survey::MANY;
+use super::table::{Table, UNLIMITED, View};
 use crate::engine::Guide;
 
 pub(super) enum Choice<S: Shape> {
     /// Live options, and how many of them every solution holds at least.
     Options(S::Set, usize),
     Colour(usize),
-    /// One option ends each solution here, and they have been counted without a visit.
+    /// The solutions here have been counted without a visit.
     Counted,
 }
 
@@ -47,6 +47,8 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
         if projecting && rank >= Guide::HIDDEN {
             set::intersect(&mut options, &self.table.shown);
             return Choice::Options(options, 0);
+        } else if run.only_counts() && self.count_free_choices(run, state, live) {
+            return Choice::Counted;
         } else if set::is_empty(&candidates) {
             return Choice::Options(options, 0);
         }
@@ -72,6 +74,38 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             return Choice::Colour(colour);
         }
         Choice::Options(options, need.into())
+    }
+
+    /// Counts the solutions by binomials, if no two live options clash and at most one lane matters.
+    #[inline(always)]
+    fn count_free_choices(self, run: &mut Run<'_, '_, '_>, state: &State<S>, live: usize) -> bool {
+        let (mut unmet, mut bounds) = (self.unmet(state), (0, live));
+        if live < 3 || set::size(&unmet) > 1 {
+            return false;
+        }
+        let mut lanes = self.lanes_that_matter::<true>(state);
+        set::subtract(&mut lanes, &self.table.colours);
+        set::unite(&mut unmet, &lanes);
+        for (number, lane) in Ones::new(&unmet).enumerate() {
+            if number > 0 || !set::is_subset(&state.live, self.column(lane)) {
+                return false;
+            }
+            let room = byte(&state.room, lane);
+            bounds = (
+                byte(&state.need, lane).into(),
+                if room == UNLIMITED { live } else { room.into() },
+            );
+        }
+        for option in Ones::new(&state.live).filter(|_| !self.table.peaceful) {
+            let mut others = S::Set::of(&state.live);
+            self.restrict(&mut others, option);
+            run.pass.meter.charge(4 * self.words() as u64);
+            if set::size(&others) + 1 < live {
+                return false;
+            }
+        }
+        run.count_subsets(live, bounds.0, bounds.1);
+        true
     }
 
     /// Whether an unmet lane has room for just one more option.

@@ -21,6 +21,7 @@ mod shape;
 mod shrink;
 mod simd;
 mod state;
+mod survey;
 mod table;
 mod tally;
 

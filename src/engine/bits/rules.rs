@@ -9,12 +9,12 @@
 //! that give an item one colour, some chosen option does, so the item can have no other. If more
 //! than that deny it the colour, no chosen option gives it.
 
-use super::build::MANY;
 use super::run::Run;
 use super::set::{self, Ones};
 use super::shape::{Buffer, Shape};
 use super::simd::{Simd, byte};
 use super::state::State;
+use super::survey::MANY;
 use super::table::View;
 
 impl<S: Shape, X: Simd> View<'_, S, X> {

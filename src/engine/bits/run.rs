@@ -139,7 +139,7 @@ impl<'r, 'p, 'h> Run<'r, 'p, 'h> {
 
     /// Counts the subsets of `fewest` to `most` out of `n` options.
     pub fn count_subsets(&mut self, n: usize, fewest: usize, most: usize) {
-        self.pass.meter.charge(20 * most.min(n) as u64);
+        self.pass.meter.charge((20 * if most < n { most } else { fewest + n / 64 }) as u64);
         self.pass.multiplied += &Count::subsets(n, fewest, most);
     }
 

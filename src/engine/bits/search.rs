@@ -149,7 +149,7 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
 
     /// The lanes that need an option, could be overfilled, or are colours still in dispute.
     #[inline(always)]
-    fn lanes_that_matter<const FULL: bool>(self, state: &State<S>) -> S::Mask {
+    pub fn lanes_that_matter<const FULL: bool>(self, state: &State<S>) -> S::Mask {
         let (simd, mut lanes) = (self.simd, self.unmet(state));
         for block in 0..if FULL { self.blocks() } else { 0 } {
             let (counts, room) = (state.counts[block], state.room[block]);
