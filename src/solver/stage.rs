@@ -12,7 +12,7 @@ use super::settings::Shard;
 use super::splitter::Splitter;
 use super::tally::{Kept, Tally};
 use super::{Error, Job, Stop};
-use crate::engine::{Cache, Engine, Mode, Plan, Trail, Worker};
+use crate::engine::{Budget, Cache, Engine, Mode, Plan, Reply, Sink, Trail, Worker};
 
 /// What a stage does with solutions.
 #[derive(Clone, Copy)]
@@ -85,7 +85,7 @@ impl<'a> Stage<'a> {
     /// Searches until the stage is done or the job is stopped. `start` is a solution to beat.
     pub fn search(self, job: &mut Job<'_>, start: Option<Kept>) -> Result<Outcome, Error> {
         let saved = job.checkpoint.as_ref().map(|file| file.stage(self.key, self.query));
-        let (tally, trails) = match saved.transpose()?.flatten() {
+        let (mut tally, trails) = match saved.transpose()?.flatten() {
             Some(Record { tally, trails }) => {
                 job.recall(tally.nodes);
                 match trails {
@@ -97,6 +97,7 @@ impl<'a> Stage<'a> {
         };
         let trails = match job.limit_reached() {
             Some(_) => None,
+            None if trails.is_none() && self.is_plainly_empty(job, &mut tally) => Some(Vec::new()),
             None => trails.or_else(|| self.pieces()),
         };
         let Some(trails) = trails else {
@@ -110,6 +111,34 @@ impl<'a> Stage<'a> {
         }
         job.record(self.key, || Record { tally: tally.clone(), trails })?;
         Ok(Outcome { tally, stop })
+    }
+
+    /// Whether a moment's search shows that there is no solution, for less than breaking the
+    /// symmetry would cost.
+    fn is_plainly_empty(&self, job: &mut Job<'_>, tally: &mut Tally) -> bool {
+        struct UntilOne(i128);
+        impl Sink for UntilOne {
+            fn listens(&self) -> bool {
+                true
+            }
+            fn found(&mut self, _: &[u32]) -> Reply {
+                Reply::Refuse
+            }
+            fn cost_limit(&self) -> i128 {
+                self.0
+            }
+        }
+        let work = self.watch.settings.tuning.first_slice;
+        if self.group.is_none() || job.budget().nodes <= 16 * work {
+            return false;
+        }
+        let sink = &mut UntilOne(self.cost_limit);
+        let spent = self.worker().run(&mut self.root(), Mode::Plain, Budget::work(work), sink);
+        if spent.finished {
+            tally.nodes += spent.nodes;
+            job.spend(spent.nodes, 0);
+        }
+        spent.finished
     }
 
     /// The subproblems to search, the first of them last, or `None` if the job was stopped.
