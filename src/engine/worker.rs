@@ -185,7 +185,10 @@ impl<'a> Engines<'a> {
             let table = Table::of_node(plan.model, &plan.guide, links, &plan.tuning);
             self.table = table.map(|t| (Arc::new(t), trail.decisions().take(depth).collect()));
             match self.table {
-                Some(_) => self.kernel.rebase(links.chosen()),
+                Some(_) => {
+                    self.kernel.rebase(links.chosen());
+                    links.accept_handover();
+                }
                 None => links.refuse_handover(),
             }
         }

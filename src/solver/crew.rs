@@ -26,7 +26,7 @@ pub(super) struct Crew<'c, 's> {
     stage: &'c Stage<'c>,
     state: Mutex<State<'c, 's>>,
     wake: Condvar,
-    /// Whether `state.end` is set.
+    /// Whether `state.end` is set, or no trail is left.
     ended: AtomicBool,
     /// Whether a worker is idle and no trail is waiting.
     hungry: AtomicBool,
@@ -226,6 +226,9 @@ impl<'c, 's> Crew<'c, 's> {
         if state.busy + state.waiting.len() > 0 {
             self.review(state);
             state.show_progress(self.stage);
+        } else {
+            // This calls back a scout that is out.
+            self.ended.store(true, Relaxed);
         }
     }
 
@@ -267,7 +270,9 @@ impl<'c, 's> Crew<'c, 's> {
             Some(Verdict::Switch(mode)) => state.mode = mode,
             Some(Verdict::Found(_)) | None => {}
         }
-        self.review(&mut state);
+        if state.busy + state.waiting.len() > 0 {
+            self.review(&mut state);
+        }
         state
     }
 

@@ -171,8 +171,8 @@ impl<'a> Stage<'a> {
     /// The highest oriented cost that is of interest, once this much has been found.
     pub fn cost_limit_after(&self, tally: &Tally) -> i128 {
         match self.want {
-            Want::Cheapest(k) => {
-                tally.kept.get(k - 1).map_or(self.cost_limit, |last| last.cost - 1)
+            Want::Cheapest(k) if tally.kept.len() >= k => {
+                tally.kept.last().map_or(self.cost_limit, |last| last.cost - 1)
             }
             _ => self.cost_limit,
         }

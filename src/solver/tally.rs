@@ -1,5 +1,7 @@
 //! What a stage has found so far.
 
+use std::collections::BTreeSet;
+
 use super::query::Query;
 use crate::Count;
 
@@ -7,8 +9,7 @@ use crate::Count;
 pub(super) struct Tally {
     pub count: Count,
     pub nodes: u64,
-    /// Distinct solutions, in ascending order.
-    pub kept: Vec<Kept>,
+    pub kept: BTreeSet<Kept>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,11 +35,11 @@ impl Tally {
         let shows = |option: &&u32| query.guide.shows(**option);
         let is_same =
             |old: &Kept| old.options.iter().filter(shows).eq(new.options.iter().filter(shows));
-        if let Err(place) = self.kept.binary_search(&new)
-            && !(query.guide.projects() && self.kept.iter().any(is_same))
-        {
-            self.kept.insert(place, new);
-            self.kept.truncate(most);
+        if !(query.guide.projects() && self.kept.iter().any(is_same)) {
+            self.kept.insert(new);
+        }
+        while self.kept.len() > most {
+            self.kept.pop_last();
         }
     }
 }

@@ -4,6 +4,7 @@ use super::run::{Flow, Run};
 use super::shape::{Kind, Shape};
 use super::simd::Simd;
 use super::table::View;
+use crate::engine::Halt;
 
 /// A subtree is simplified first if its nodes, times the share of options that simplifying drops,
 /// are this many times the cost of simplifying. So that is never more than a fraction of the search.
@@ -30,11 +31,12 @@ pub(super) struct Forecast {
     /// in nodes.
     yield_rate: f32,
     probe_cost: f32,
+    probes: u64,
 }
 
 impl Default for Forecast {
     fn default() -> Forecast {
-        Forecast { means: [-1.0; CLASSES], yield_rate: 0.25, probe_cost: 1.0 }
+        Forecast { means: [-1.0; CLASSES], yield_rate: 0.25, probe_cost: 1.0, probes: 0 }
     }
 }
 
@@ -99,13 +101,16 @@ impl Run<'_, '_, '_> {
     }
 
     /// Notes a probe that began when there had been `before` nodes. It is no part of any subtree.
+    /// If the result is false, the search has been stopped and there is no time for more.
     #[inline(always)]
-    pub fn note_probe(&mut self, before: u64, dropped: bool) {
+    pub fn note_probe(&mut self, before: u64, dropped: bool) -> bool {
         let moves = self.nodes() - before;
         self.kernel.earlier_nodes = self.kernel.earlier_nodes.wrapping_sub(moves);
-        let Forecast { yield_rate, probe_cost, .. } = &mut self.kernel.forecast;
+        let Forecast { yield_rate, probe_cost, probes, .. } = &mut self.kernel.forecast;
         *yield_rate += (f32::from(dropped) - *yield_rate) / 1024.0;
         *probe_cost += (moves as f32 + 1.0 - *probe_cost) / 256.0;
+        *probes += 1;
+        !probes.is_multiple_of(64) || self.pass.sink.poll() != Halt::Now
     }
 
     /// Notes the size of a subtree that began when there had been `before` nodes.

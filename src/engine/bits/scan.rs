@@ -150,9 +150,11 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             if starves {
                 set::remove(&mut spot.live, option);
             }
-            run.note_probe(before, starves);
             run.kernel.chosen.truncate(chosen);
             run.pass.meter.charge(self.node_work());
+            if !run.note_probe(before, starves) {
+                break;
+            }
         }
         run.simplified = true;
         if self.force_apart(run, spot) { self.descend(run, spot) } else { Flow::Done }

@@ -174,9 +174,11 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
             if starves {
                 set::remove(&mut state.live, option);
             }
-            run.note_probe(before, starves);
             run.kernel.chosen.truncate(chosen);
             run.pass.meter.charge(self.node_work());
+            if !run.note_probe(before, starves) {
+                break;
+            }
         }
         *state.live != *counted
     }

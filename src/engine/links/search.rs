@@ -46,6 +46,11 @@ impl Links<'_> {
         self.handover = Handover { fit: None, refusals: self.handover.refusals + 1, streak: 0 };
     }
 
+    /// Notes that the last hand-over led to a table.
+    pub(in crate::engine) fn accept_handover(&mut self) {
+        self.handover.refusals /= 2;
+    }
+
     /// Notes that the weights of the items have changed.
     pub(in crate::engine) fn reweigh(&mut self) {
         self.agenda.touch_all();

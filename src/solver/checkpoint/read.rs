@@ -65,12 +65,12 @@ impl Reader {
                     _ => return None,
                 };
                 let tally =
-                    Tally { count: words.value()?, nodes: words.nodes()?, kept: Vec::new() };
+                    Tally { count: words.value()?, nodes: words.nodes()?, ..Tally::default() };
                 contents.stages.insert(self.stage, Record { tally, trails });
             }
             "kept" => {
                 let kept = Kept { cost: words.value()?, options: words.list()? };
-                contents.stages.get_mut(&self.stage)?.tally.kept.push(kept);
+                contents.stages.get_mut(&self.stage)?.tally.kept.insert(kept);
             }
             "trail" => contents.stages.get_mut(&self.stage)?.trails.as_mut()?.push(words.trail()?),
             "answer" => contents.answer = Some(words.answer()?),
