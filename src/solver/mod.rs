@@ -24,6 +24,7 @@ mod sample;
 mod scouts;
 mod settings;
 mod solution;
+mod sorting;
 mod splitter;
 mod stage;
 mod tally;

@@ -18,37 +18,9 @@ impl<'p, I, P, C> Solution<'p, I, P, C> {
         Solution { problem, options }
     }
 
-    /// Turns the solution that was made from the list `old` into that of `new`. A search's next
-    /// solution differs from its last only at the end of the list, so a long one is not sorted anew.
+    /// Turns the solution that was made from the list `old` into that of `new`.
     pub(super) fn change(&mut self, old: &mut Vec<u32>, new: &[u32]) {
-        let runs = old.as_chunks::<16>().0.iter().zip(new.as_chunks::<16>().0);
-        let same = 16 * runs.take_while(|(old, new)| old == new).count();
-        let sorted = &mut self.options;
-        if new.len() <= 32 {
-            sorted.resize(new.len(), 0);
-            for &option in new {
-                sorted[new.iter().map(|&other| u32::from(other < option)).sum::<u32>() as usize] =
-                    option as usize;
-            }
-        } else if old.len().max(new.len()) - same > (new.len() / 4).min(128) {
-            sorted.clear();
-            sorted.extend(new.iter().map(|&option| option as usize));
-            sorted.sort_unstable();
-        } else {
-            let holds = |list: &[u32], option| {
-                list.iter().fold(false, |any, &other| any | (other == option))
-            };
-            for (these, those) in [(&old[same..], &new[same..]), (&new[same..], &old[same..])] {
-                for &option in these.iter().filter(|&&option| !holds(those, option)) {
-                    match sorted.binary_search(&(option as usize)) {
-                        Ok(place) => drop(sorted.remove(place)),
-                        Err(place) => sorted.insert(place, option as usize),
-                    }
-                }
-            }
-        }
-        old.truncate(same);
-        old.extend(&new[same..]);
+        super::sorting::resort(&mut self.options, old, new);
     }
 
     /// The numbers of the options, ascending.
