@@ -27,7 +27,7 @@ impl Default for Tuning {
     fn default() -> Tuning {
         Tuning {
             table_options: 1 << 18,
-            square_options: 1 << 13,
+            square_options: 1 << 12,
             depth: 64,
             eager: false,
             portable: cfg!(quadrille_portable),

@@ -98,7 +98,7 @@ impl Table {
         let claims: usize = exclusive.iter().map(|item| allies::claims(item).count()).sum();
         let few_claims = claims * options.len().div_ceil(8) <= MOST_BYTES;
         let wide = options.len() > tuning.square_options && few_claims;
-        if !wide && options.len() > 2 * tuning.square_options {
+        if !wide && options.len() > 4 * tuning.square_options {
             return None;
         }
         let size = if wide {

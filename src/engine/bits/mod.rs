@@ -55,6 +55,7 @@ pub(super) enum Outcome {
 #[derive(Default)]
 pub(super) struct Kernel {
     /// The problem's numbers of the chosen options. The first `base` were chosen before the table.
+    /// An exact search that only counts does not keep it up.
     chosen: Vec<u32>,
     base: usize,
     /// The steps to where the search stopped, the deepest first.

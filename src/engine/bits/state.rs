@@ -179,7 +179,9 @@ impl<S: Shape, X: Simd> View<'_, S, X> {
                     return false;
                 }
                 self.take::<FULL>(state, option);
-                run.kernel.chosen.push(self.table.options[option]);
+                if FULL || run.pass.listing {
+                    run.kernel.chosen.push(self.table.options[option]);
+                }
             }
             run.charge_move(self.node_work());
         }
