@@ -66,6 +66,10 @@ impl<'s> Job<'s> {
         self.stop
     }
 
+    pub fn has_checkpoint(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
     pub fn is_sharded(&self) -> bool {
         self.shard().is_some()
     }

@@ -12,7 +12,7 @@ use crate::{Error, Estimate, Goal, Report, Settings, Stop};
 /// The nodes that an estimate may spend on finding out which size to estimate.
 const PILOT_NODES: u64 = 300_000;
 
-/// Up to so many vertices, even a stopped job encodes its next level, to recall what is saved of it.
+/// Up to so many vertices, even a stopped job encodes its next level, to report its bound.
 const QUICKLY_ENCODED: usize = 1024;
 
 pub(super) enum Task<'v> {
@@ -106,9 +106,10 @@ impl Search {
         sense: Option<Sense>,
         task: &mut Task<'_>,
     ) -> Result<Report<Placement>, Error> {
-        // A large encoding takes a while to write.
+        // A large encoding takes a while to write, but without it no saved count can be recalled.
         if let Some(stop @ (Stop::Time | Stop::Cancelled)) = job.limit_reached()
             && self.query.graph.vertex_count() > QUICKLY_ENCODED
+            && !job.has_checkpoint()
         {
             job.stopped(stop);
             return Ok(Report { stop: Some(stop), ..task.nothing() });
