@@ -56,13 +56,17 @@ impl Count {
         self.limbs().iter().rev().fold(0.0, |high, &limb| high * 2f64.powi(64) + limb as f64)
     }
 
+    pub(crate) fn power_of_two(exponent: usize) -> Count {
+        let mut limbs = vec![0; exponent / 64];
+        limbs.push(1 << (exponent % 64));
+        Count::from_limbs(&limbs)
+    }
+
     /// The number of subsets of `fewest` to `most` out of `n` things.
     pub(crate) fn subsets(n: usize, fewest: usize, most: usize) -> Count {
         if most >= n && 2 * fewest <= n {
-            let mut all = vec![0; n / 64];
-            all.push(1 << (n % 64));
             let smaller = fewest.checked_sub(1).map(|most| Count::subsets(n, 0, most));
-            return Count::from_limbs(&all)
+            return Count::power_of_two(n)
                 .checked_sub(&smaller.unwrap_or_default())
                 .unwrap_or_default();
         }

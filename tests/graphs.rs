@@ -1,5 +1,7 @@
 //! Boards, graphs and pictures, against their definitions.
 
+mod moves;
+
 use std::collections::BTreeSet;
 
 use quadrille::graph::Piece::{Bishop, King, Knight, Queen, Rook};
@@ -22,13 +24,7 @@ fn small_boards() -> impl Iterator<Item = Board> {
 /// The squares that a piece attacks: every multiple of every step, wrapped as the board wraps.
 fn attacked(board: Board, from: usize) -> BTreeSet<usize> {
     let (rows, columns) = (board.rows() as i64, board.columns() as i64);
-    let (lengths, reach): (&[i64], _) = match board.piece() {
-        Queen => (&[1, 2], rows * columns),
-        Rook => (&[1], rows * columns),
-        Bishop => (&[2], rows * columns),
-        King => (&[1, 2], 1),
-        _ => (&[5], 1),
-    };
+    let (lengths, reach) = moves::of(board);
     let steps = (-2..=2).flat_map(|a| (-2..=2).map(move |b| (a, b)));
     (steps.filter(|(a, b)| lengths.contains(&(a * a + b * b))))
         .flat_map(|(a, b)| (1..=reach).map(move |k| (k * a, k * b)))

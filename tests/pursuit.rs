@@ -1,5 +1,7 @@
 //! The pursuit game, against known values and a plain minimax.
 
+mod moves;
+
 use std::collections::{BTreeSet, HashMap};
 
 use quadrille::graph::Board;
@@ -14,13 +16,7 @@ fn board(size: &str) -> Board {
 /// The squares along each direction from a square, nearest first.
 fn rays(board: Board, from: usize) -> Vec<Vec<usize>> {
     let (rows, columns) = (board.rows() as i64, board.columns() as i64);
-    let (lengths, reach): (&[i64], _) = match board.piece() {
-        Queen => (&[1, 2], rows * columns),
-        Rook => (&[1], rows * columns),
-        Bishop => (&[2], rows * columns),
-        King => (&[1, 2], 1),
-        _ => (&[5], 1),
-    };
+    let (lengths, reach) = moves::of(board);
     let square = |up: i64, right: i64| {
         let (row, column) = (from as i64 / columns + up, from as i64 % columns + right);
         let row = if board.topology() == Torus { row.rem_euclid(rows) } else { row };

@@ -169,6 +169,23 @@ impl Pass<'_, '_> {
         reply != Reply::Refuse
     }
 
+    /// Which of some options to try next: the cheapest by reduced cost, one of the first `ways` at
+    /// random in a restart, or else the first. `number` gives an option's number in the problem.
+    #[inline]
+    pub fn next_option<T: Copy>(
+        &mut self,
+        mut options: impl Iterator<Item = T>,
+        ways: usize,
+        number: impl Fn(T) -> u32,
+    ) -> Option<T> {
+        let shuffle = self.learning.as_mut().and_then(|learning| learning.shuffle.as_mut());
+        match (&self.pricing, shuffle) {
+            (Some(pricing), _) => options.min_by_key(|&option| pricing.rank(number(option))),
+            (_, Some(random)) => options.nth(random.below(ways)),
+            _ => options.next(),
+        }
+    }
+
     /// Whether the user's hook cuts off this node.
     #[inline]
     pub fn hook_prunes(&mut self, chosen: &[u32], live: Live<'_>) -> bool {

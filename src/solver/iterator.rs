@@ -54,11 +54,8 @@ impl<'p, I, P, C> Solutions<'p, I, P, C> {
 
 impl<'p> Search<'p> {
     fn new(query: Query<'p>, settings: &Settings) -> Result<Search<'p>, Error> {
-        if settings.may_stop() {
-            return Err(Error::invalid(
-                "an iterator cannot say that it was stopped: use visit with limits and checkpoints",
-            ));
-        } else if settings.engine == Engine::Memo {
+        settings.check_for_iterator()?;
+        if settings.engine == Engine::Memo {
             return Err(Error::invalid("the memo engine does not list: use the engine auto"));
         }
         let mut job = Job::open(settings, 0, 0)?;

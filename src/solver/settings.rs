@@ -184,12 +184,18 @@ impl Settings {
         }
     }
 
-    /// Whether a search under these settings may end before it is complete, or span several runs.
-    pub(crate) fn may_stop(&self) -> bool {
-        self.time_limit.is_some()
+    /// Refuses settings under which a search may end before it is complete, or span several runs.
+    pub(crate) fn check_for_iterator(&self) -> Result<(), Error> {
+        let may_stop = self.time_limit.is_some()
             || self.node_limit.or(self.solution_limit).is_some()
             || self.cancel.is_some()
-            || self.checkpoint.is_some()
+            || self.checkpoint.is_some();
+        if may_stop {
+            return Err(Error::invalid(
+                "an iterator cannot say that it was stopped: use visit with limits and checkpoints",
+            ));
+        }
+        Ok(())
     }
 }
 

@@ -184,13 +184,7 @@ impl Run<'_, '_, '_> {
     /// Takes out the option to try next, of the `left` that are untried.
     #[inline(never)]
     pub fn pick(&mut self, table: &Table, untried: &mut [u64], left: usize) -> usize {
-        let mut places = Ones::new(untried);
-        let shuffle = self.pass.learning.as_mut().and_then(|learning| learning.shuffle.as_mut());
-        let place = match (&self.pass.pricing, shuffle) {
-            (Some(pricing), _) => places.min_by_key(|&place| pricing.rank(table.options[place])),
-            (_, Some(random)) => places.nth(random.below(left)),
-            _ => places.next(),
-        };
+        let place = self.pass.next_option(Ones::new(untried), left, |place| table.options[place]);
         self.pass.meter.charge(4 * left as u64);
         set::remove(untried, place.unwrap_or(0));
         place.unwrap_or(0)

@@ -144,13 +144,7 @@ impl Links<'_> {
         }
         let (option, ways) = match choice {
             Choice::Item { item, ways } => {
-                let shuffle = pass.learning.as_mut().and_then(|learning| learning.shuffle.as_mut());
-                let option = match (&pass.pricing, shuffle) {
-                    (Some(pricing), _) => self.column(item).min_by_key(|&o| pricing.rank(o)),
-                    (_, Some(random)) => self.column(item).nth(random.below(ways as usize)),
-                    _ => self.column(item).next(),
-                };
-                (option, ways)
+                (pass.next_option(self.column(item), ways as usize, |option| option), ways)
             }
             Choice::Free(option) => (Some(option), 2),
             Choice::Dead(_) | Choice::Leaf => (None, 0),

@@ -133,9 +133,7 @@ impl<'a> Counter<'a> {
         let (parts, factors) = (self.parts.len(), self.factors.len());
         let loose = self.splitter.split(links, pass.guide, span, &mut self.parts);
         if loose > 0 {
-            let mut limbs = vec![0; loose / 64];
-            limbs.push(1 << (loose % 64));
-            self.factors.push(Count::from_limbs(&limbs));
+            self.factors.push(Count::power_of_two(loose));
         }
         self.next_part(links, pass, parts, factors)
     }

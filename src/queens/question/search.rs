@@ -190,11 +190,7 @@ impl Search {
     }
 
     pub fn into_listing(self, settings: &Settings) -> Result<Listing, Error> {
-        if settings.may_stop() {
-            return Err(Error::invalid(
-                "an iterator cannot say that it was stopped: use visit with limits and checkpoints",
-            ));
-        }
+        settings.check_for_iterator()?;
         let (level, sense) = match self.rules.aim(&self.query)? {
             Aim::Fixed(level) => (level, None),
             Aim::Cost(sense, level) => (level, Some(sense)),
