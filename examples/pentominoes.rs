@@ -1,5 +1,5 @@
 //! Packs the twelve pentominoes into each rectangle that they can fill, and counts the packings up
-//! to rotation and reflection. The solver finds those symmetries by itself.
+//! to rotation and reflection.
 
 use std::collections::BTreeSet;
 
@@ -70,7 +70,22 @@ fn packing(rows: usize, columns: usize) -> Result<Problem<Item, (char, Cells)>, 
 fn main() -> Result<(), Error> {
     for (rows, columns) in [(3, 20), (4, 15), (5, 12), (6, 10)] {
         let problem = packing(rows, columns)?;
-        let solver = problem.solver().up_to_isomorphism();
+        let mirror = |flip: fn(usize, usize, usize, usize) -> (usize, usize)| {
+            move |item: &Item| match *item {
+                Item::Cell(r, c) => {
+                    let (r, c) = flip(r, c, rows - 1, columns - 1);
+                    Item::Cell(r, c)
+                }
+                piece => piece,
+            }
+        };
+        // The two mirrors of a rectangle also give its half turn.
+        let group = problem
+            .symmetry()
+            .map_items(mirror(|r, c, last_row, _| (last_row - r, c)))
+            .map_items(mirror(|r, c, _, last_column| (r, last_column - c)))
+            .build()?;
+        let solver = problem.solver().symmetry(&group).up_to_symmetry();
         println!("{rows} x {columns}: {} packings, such as\n", solver.count()?);
 
         let mut grid = vec![vec!['.'; columns]; rows];

@@ -35,6 +35,7 @@ for ((shard = SLURM_ARRAY_TASK_ID; shard <= shards; shard += tasks)); do
     wait "$search"
     status=$?
     ((status == 0)) || break
+    : >"$folder/$shard.done"
 done
 
 # 3 is a stop, 137 SIGKILL, and 143 SIGTERM before the search began. A task that is no longer

@@ -36,7 +36,10 @@ command=$(realpath "$command") folder=$(realpath "$1") shards=$2
 shift 2
 # In the name of a log, Slurm reads % as the start of a pattern.
 logs=${folder//%/%%}
+# The folder may hold the checkpoints of another question. So a task marks each shard that it has found
+# to be finished, and only those are merged.
 rm -f "$folder/answer.txt" "$folder/answer.json"
+find "$folder" -maxdepth 1 -regex '.*/[0-9]+\.done' -delete
 
 # An index must be below MaxArraySize, and a site may cap the number of tasks too.
 config=$(scontrol show config) tasks=$shards
@@ -61,9 +64,17 @@ merge=$(
 #!/usr/bin/env bash
 set -e
 cd ${folder@Q}
-${command@Q} merge ./*.ckpt --json >answer.part
+finished=()
+for ((shard = 1; shard <= $shards; shard++)); do
+    if [[ -e \$shard.done ]]; then finished+=("\$shard.ckpt"); fi
+done
+if ((\${#finished[@]} == 0)); then
+    echo "no shard has finished: see the logs of the tasks" >&2
+    exit 2
+fi
+${command@Q} merge "\${finished[@]}" --json >answer.part
 mv answer.part answer.json
-${command@Q} merge ./*.ckpt >answer.part
+${command@Q} merge "\${finished[@]}" >answer.part
 mv answer.part answer.txt
 EOF
 )

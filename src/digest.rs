@@ -37,6 +37,17 @@ impl Digest {
         self.number(length)
     }
 
+    /// The same as [`list`](Self::list), and quicker for a long one.
+    pub fn numbers(&mut self, numbers: &[u64]) -> &mut Digest {
+        let mut bytes = Vec::new();
+        for chunk in numbers.chunks(1 << 10) {
+            bytes.clear();
+            bytes.extend(chunk.iter().flat_map(|number| number.to_le_bytes()));
+            self.0.update(&bytes);
+        }
+        self.number(numbers.len() as u64)
+    }
+
     pub fn text(&mut self, text: &str) -> &mut Digest {
         self.number(text.len() as u64).0.update(text.as_bytes());
         self

@@ -68,6 +68,7 @@ mod problem;
 mod random;
 mod solver;
 mod sort;
+mod work;
 
 pub mod adapter;
 pub mod format;
@@ -81,7 +82,8 @@ pub mod queens;
 pub mod modelling {}
 
 pub use count::Count;
-pub use engine::{Engine, Node};
+pub use engine::Node;
+pub use methods::{Engine, Goal};
 pub use problem::{
     Bounds, BuildError, Builder, OptionBuilder, Problem, Symmetry, SymmetryBuilder, SymmetryError,
     Violation, Warning,
@@ -90,9 +92,8 @@ pub use problem::{
 #[doc(hidden)]
 pub use solver::seal;
 pub use solver::{
-    Automorphisms, Backbone, CheckpointError, Error, Estimate, Explanation, Goal, Merged,
-    OwnedSolution, Progress, Report, Settings, Solution, Solutions, Solver, Stop, TrySolutions,
-    Uniqueness, merge,
+    Automorphisms, Backbone, CheckpointError, Error, Estimate, Explanation, Merged, OwnedSolution,
+    Progress, Report, Settings, Solution, Solutions, Solver, Stop, TrySolutions, Uniqueness, merge,
 };
 
 #[cfg(doctest)]

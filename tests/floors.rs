@@ -13,11 +13,11 @@ const FLOORS: [&[&str]; 8] = [
     &["engine"],
     &["analysis"],
     &["format", "graph", "problem"],
-    &["bitset", "count", "digest", "limits", "random", "sort"],
+    &["bitset", "count", "digest", "limits", "random", "sort", "work"],
 ];
 
 /// The rooms of the solver, from the top down.
-const ROOMS: [&str; 6] = ["front", "goals", "search", "session", "query", "api"];
+const ROOMS: [&str; 8] = ["front", "goals", "search", "session", "store", "limits", "query", "api"];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
@@ -78,11 +78,13 @@ fn no_room_of_the_solver_imports_from_one_above() {
 }
 
 #[test]
-fn the_files_of_the_solver_and_of_the_methods_import_each_other_in_no_cycle() {
-    let files = [sources(Path::new("src/solver")), sources(Path::new("src/methods"))].concat();
+fn the_files_of_a_folder_import_each_other_in_no_cycle() {
+    let folders = ["src/solver", "src/methods", "src/queens", "src/bin"];
+    let files: Vec<_> = folders.iter().flat_map(|folder| sources(Path::new(folder))).collect();
     let mut imports: BTreeMap<&PathBuf, Vec<PathBuf>> = BTreeMap::new();
     for file in files.iter().filter(|file| !file.ends_with("mod.rs")) {
-        let siblings = named(file.to_str().unwrap(), "super::");
+        let prefix = if file.starts_with("src/bin") { "crate::" } else { "super::" };
+        let siblings = named(file.to_str().unwrap(), prefix);
         imports.insert(
             file,
             siblings.iter().map(|name| file.with_file_name(format!("{name}.rs"))).collect(),
@@ -109,7 +111,8 @@ fn no_method_knows_another() {
             &if path.ends_with(".rs") { path.into() } else { format!("{path}/mod.rs") },
             "super::",
         ));
-        used.retain(|other| methods.contains_key(other) && other != "method" && other != name);
+        used.retain(|other| methods.contains_key(other) && other != name);
+        used.retain(|other| !["engine", "goal", "method", "task"].contains(&other.as_str()));
         assert!(used.is_empty(), "{name} imports {used:?}");
     }
 }

@@ -64,7 +64,7 @@ fn every_encoding_and_line_end_reads_alike() {
             let encoders: [fn(&str) -> Vec<u8>; 3] =
                 [|t| t.into(), |t| utf16(t, u16::to_le_bytes), |t| utf16(t, u16::to_be_bytes)];
             for encode in encoders {
-                assert_eq!(clean(&read_matrix(&encode("0,1")[..]).unwrap()), "0 1\n1\n");
+                assert_eq!(clean(&read_matrix(&encode("1,0")[..]).unwrap()), "0 1\n0\n");
                 assert!(clean(&read_dlx(&encode(&saved)[..]).unwrap()) == text);
                 assert_eq!(read_dlx(&encode(&wrong)[..]).unwrap_err().line(), Some(90_002));
             }
@@ -180,11 +180,11 @@ fn dlx_spellings() {
         ("1|p 2:2|# 0:5|/q\np #\n# /q", "p 2|# 0:5|/q\np #\n# /q\n", &[]),
         ("1:99999999999999999999999|p\np\np", "1:|p\np\np\n", &[]),
         ("0:|p 2:|q\np q\nq", "0:|p 2:|q\np q\nq\n", &[]),
-        ("p\n|1.5 p\np | 2.5 times", "p\np\n", &[2, 3]),
+        ("p\np | 2.5 times", "p\np\n", &[2]),
         ("p q\np |4 q |-9 |+1\nq |0", "p q\np q |-4\nq\n", &[]),
-        ("p\n|7 p\n|7 dwarfs\np", "p\np\n", &[2]),
+        ("p\n|7 dwarfs\np", "p\np\n", &[]),
         ("p\np | the only one", "p\np\n", &[2]),
-        ("p |7\np", "p | 7\np\n", &[1]),
+        ("p |7\np 7", "p | 7\np 7\n", &[]),
         ("| note\np q | s\n\ns\np\n| note\ns:1", "p q | s\ns\np\ns:1\n", &[2, 4, 7]),
     ] {
         let loaded = dlx(text).unwrap();
@@ -220,6 +220,11 @@ fn dlx_mistakes() {
             ("p | s\np s:red|7", 2, "space before"),
             ("p\np|7", 2, "space before"),
             ("p\np | 7", 2, "lone `|`"),
+            ("p\np | undeclared", 2, "lone `|`"),
+            ("p q\np | and q", 2, "lone `|`"),
+            ("p\n|7 p\np", 2, "a comment or an option"),
+            ("p\n|1.5 p\np", 2, "a comment or an option"),
+            ("p q |7\np |3", 1, "a cost or a secondary item"),
             ("p | s\np | s:red", 2, "lone `|`"),
             ("p\np |2.5", 2, "power of 10"),
             ("p\np |-0,25", 2, "power of 10"),

@@ -83,6 +83,7 @@ fn edit(file: &str, bytes: &mut Unstructured<'_>) -> Result<String> {
         " -9:2",
         "\nkept 0 -",
         "\ntrail 1e0 0 -",
+        "\ncube - 1e0 0 -",
         "\nsolution - 1,2",
         "\nanswer 0 least 1 0 - - -",
     ];

@@ -1,4 +1,4 @@
-//! The reader of the OR-Library's set partitioning.
+//! The readers of the OR-Library's problems by columns.
 
 #![no_main]
 
@@ -7,5 +7,6 @@ use quadrille_fuzz::text::{exercise, is_modest};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if is_modest(bytes) {
         exercise(bytes, |source| quadrille::format::read_spp(source));
+        exercise(bytes, |source| quadrille::format::read_rail(source));
     }
 });

@@ -8,7 +8,7 @@
 //! sum over items of y(i) * (need(i) if y(i) > 0, else room(i))  +  sum of negative reduced costs
 //! ```
 //!
-//! and one that holds an option of positive reduced cost is dearer by at least that much. This is
+//! and one that holds an option of positive reduced cost is costlier by at least that much. This is
 //! true of any prices, so how they are found affects speed alone. They are improved one item at a
 //! time, starting from those of the previous node. Coloured entries are ignored, which only
 //! weakens the bound. All arithmetic is in integers, and rounds down.
@@ -39,7 +39,7 @@ pub(crate) struct LagrangianBound {
     /// By option: its reduced cost when it was last live.
     reduced: Vec<i64>,
     /// The live options that no solution within the limit holds, at the last node examined.
-    pub too_dear: Vec<u32>,
+    pub too_costly: Vec<u32>,
     /// Nodes seen and nodes cut off, to tell whether the bound earns its keep.
     seen: u64,
     pruned: u64,
@@ -59,7 +59,7 @@ impl LagrangianBound {
             shift: COST_BITS - (64 - largest.leading_zeros() as i32),
             prices: vec![0; model.items.len()],
             reduced: vec![0; model.option_count()],
-            too_dear: Vec::new(),
+            too_costly: Vec::new(),
             seen: 0,
             pruned: 0,
             live: Vec::new(),
@@ -98,7 +98,7 @@ impl LagrangianBound {
         cost_limit: i128,
         hook: bool,
     ) -> (bool, u64) {
-        self.too_dear.clear();
+        self.too_costly.clear();
         self.seen += 1;
         if hook && self.pruned * 16 + 256 < self.seen && !self.seen.is_multiple_of(32) {
             return (false, 0);
@@ -122,7 +122,7 @@ impl LagrangianBound {
         if !prunes {
             for &option in &self.live {
                 if self.unscale(bound + i128::from(self.reduced[option as usize].max(0))) > spare {
-                    self.too_dear.push(option);
+                    self.too_costly.push(option);
                 }
             }
         }

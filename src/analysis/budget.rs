@@ -1,4 +1,4 @@
-//! The budget rule: a few options must together do so much.
+//! The budget rule: a few options must together do this much.
 //!
 //! Suppose that a solution holds at most `room` of some options, that each has a *gain*, and that
 //! the gains of a solution add up to at least `need`. Then so do the `room` largest gains, and so
@@ -6,7 +6,7 @@
 
 /// The least gain that an option of a solution can have, or `None` if there is no solution. No
 /// option gains more than `best`. `reaching` is asked for each gain from `best` down, until it has
-/// said enough: how many options gain at least so much.
+/// said enough: how many options gain at least this much.
 #[inline(always)]
 pub(crate) fn least_gain(
     need: usize,

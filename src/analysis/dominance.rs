@@ -11,8 +11,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Fuel, Lists, Part};
+use super::{Lists, Part};
 use crate::problem::{Entry, Item, Model, NO_COLOUR, Sense};
+use crate::work::WorkBudget;
 
 /// The work of looking at an entry.
 const WORK: usize = 4;
@@ -40,9 +41,13 @@ struct Reducer<'m> {
     work: usize,
 }
 
-/// Reduces a problem whose options are all usable, as far as the fuel goes. The result is `None` if
+/// Reduces a problem whose options are all usable, as far as the budget goes. The result is `None` if
 /// there is no solution.
-pub(crate) fn reduce(model: &Model, sense: Option<Sense>, fuel: &mut Fuel) -> Option<Reduced> {
+pub(crate) fn reduce(
+    model: &Model,
+    sense: Option<Sense>,
+    budget: &mut WorkBudget,
+) -> Option<Reduced> {
     let (options, items) = (model.option_count() as u32, model.items.len() as u32);
     let columns = Lists::columns(model);
     let mut reducer = Reducer {
@@ -59,7 +64,7 @@ pub(crate) fn reduce(model: &Model, sense: Option<Sense>, fuel: &mut Fuel) -> Op
         work: 4 * model.entries.len(),
     };
     while let Some(next) = reducer.queue.pop_front()
-        && fuel.burn(WORK * std::mem::take(&mut reducer.work)).is_some()
+        && budget.spend(WORK * std::mem::take(&mut reducer.work)).is_some()
     {
         reducer.is_queued[next as usize] = false;
         match next.checked_sub(options) {

@@ -3,7 +3,6 @@
 mod bound;
 pub(crate) mod budget;
 mod dominance;
-mod fuel;
 pub(crate) mod linear;
 mod lists;
 pub(crate) mod modular;
@@ -13,6 +12,5 @@ pub(crate) mod weights;
 
 pub(crate) use bound::LagrangianBound;
 pub(crate) use dominance::{Reduced, reduce};
-pub(crate) use fuel::Fuel;
 pub(crate) use lists::Lists;
 pub(crate) use parts::Part;

@@ -4,8 +4,8 @@
 //! options so far sum to 0 form a module. Each further option is eliminated from its generators, with
 //! the pivot that has the fewest factors of the prime.
 
-use super::Fuel;
 use crate::problem::Model;
+use crate::work::WorkBudget;
 
 /// The powers of primes that are tried. A refutation modulo a lower power is one modulo these too.
 pub(crate) const MODULI: [(u16, u16); 4] = [(2, 256), (3, 243), (5, 125), (7, 49)];
@@ -16,24 +16,24 @@ pub(crate) fn bytes(model: &Model) -> usize {
 }
 
 /// By item: weights that refute the problem modulo a power of the prime, and the least such power. The
-/// result is `None` if the fuel runs out.
+/// result is `None` if the budget runs out.
 pub(crate) fn refute(
     model: &Model,
     (prime, modulus): (u16, u16),
-    fuel: &mut Fuel,
+    budget: &mut WorkBudget,
 ) -> Option<Option<(Vec<i64>, u64)>> {
     let is_exact = |&item: &usize| model.items[item].lo == model.items[item].hi;
     let items: Vec<usize> = (0..model.items.len()).filter(is_exact).collect();
     let mut places = vec![None; model.items.len()];
     items.iter().enumerate().for_each(|(place, &item)| places[item] = Some(place));
-    fuel.burn(items.len() * items.len() / 8)?;
+    budget.spend(items.len() * items.len() / 8)?;
     let mut module = Module::new(items.len(), (prime, modulus));
     for option in model.options() {
         let row =
             model.row(option).iter().filter_map(|entry| Some((places[entry.item as usize]?, 1)));
         module.sum(row);
         module.eliminate();
-        fuel.burn(std::mem::take(&mut module.work))?;
+        budget.spend(std::mem::take(&mut module.work))?;
         if module.rank == 0 {
             return Some(None);
         }
@@ -105,7 +105,7 @@ impl Module {
         }
     }
 
-    /// Adds up some items, each so many times.
+    /// Adds up some items, each this many times.
     fn sum(&mut self, items: impl Iterator<Item = (usize, u16)>) {
         let remainder = self.remainder();
         self.sums.clear();

@@ -76,7 +76,7 @@ pub(crate) fn components(model: &Model) -> Vec<u32> {
     parents
 }
 
-/// Deals a problem's items out to so many parts, each option going with its first item. `homes` is
+/// Deals a problem's items out to this many parts, each option going with its first item. `homes` is
 /// by item, and must not separate the items of an option.
 pub(crate) fn deal(model: &Model, homes: &[usize], parts: usize) -> Vec<Part> {
     let empty = |_| Part { model: Model::new(), options: Vec::new() };

@@ -1,20 +1,21 @@
 //! Refutations by arithmetic: a weight for each item, found in any way and checked in integers.
 
 use super::linear::{Matrix, Outcome, Proof, Simplex};
-use super::{Fuel, modular};
+use super::modular;
 use crate::problem::Model;
+use crate::work::WorkBudget;
 
 /// By item, with a modulus or without. See [`Model::is_refuted_by`].
 pub(crate) type Weights = (Vec<i64>, Option<u64>);
 
 /// Weights modulo a power of a prime, or else whole ones if those do as well. The result is `None` if the
-/// fuel runs out.
+/// budget runs out.
 pub(crate) fn by_residues(
     model: &Model,
     modulus: (u16, u16),
-    fuel: &mut Fuel,
+    budget: &mut WorkBudget,
 ) -> Option<Option<Weights>> {
-    Some(modular::refute(model, modulus, fuel)?.and_then(|(weights, modulus)| {
+    Some(modular::refute(model, modulus, budget)?.and_then(|(weights, modulus)| {
         let opposite = weights.iter().map(|weight| -weight).collect();
         let tried = [(weights.clone(), None), (opposite, None), (weights, Some(modulus))];
         tried.into_iter().find(|(weights, modulus)| model.is_refuted_by(weights, *modulus))
@@ -33,15 +34,15 @@ impl Fractions {
         Fractions { simplex }
     }
 
-    /// Whether it is proved to have none. The result is `None` if the fuel runs out first.
-    pub fn is_refuted(&mut self, fuel: &mut Fuel) -> Option<bool> {
+    /// Whether it is proved to have none. The result is `None` if the budget runs out first.
+    pub fn is_refuted(&mut self, budget: &mut WorkBudget) -> Option<bool> {
         let simplex = &mut self.simplex;
-        match simplex.solve(f64::INFINITY, fuel) {
+        match simplex.solve(f64::INFINITY, budget) {
             Outcome::Unfinished => None,
             Outcome::Infeasible => {
                 Some(Proof::default().refutes(&simplex.matrix, simplex.ray(), simplex.node()))
             }
-            Outcome::Optimal | Outcome::Dear => Some(false),
+            Outcome::Optimal | Outcome::Costly => Some(false),
         }
     }
 
@@ -68,8 +69,8 @@ impl Fractions {
     }
 
     /// Once it has a solution: options that it proves to be in none. Each round asks for as much as can
-    /// be had of those that no fractional solution has taken yet. The result is `None` if the fuel runs out.
-    pub fn useless(&mut self, unseen: &mut Vec<u32>, fuel: &mut Fuel) -> Option<()> {
+    /// be had of those that no fractional solution has taken yet. The result is `None` if the budget runs out.
+    pub fn useless(&mut self, unseen: &mut Vec<u32>, budget: &mut WorkBudget) -> Option<()> {
         let simplex = &mut self.simplex;
         let live = simplex.node().1.to_vec();
         while !unseen.is_empty() {
@@ -77,7 +78,7 @@ impl Fractions {
             unseen.iter().for_each(|&option| simplex.matrix.costs[option as usize] = -1);
             simplex.reprice();
             simplex.load(&[], live.iter().copied());
-            if simplex.solve(f64::INFINITY, fuel) == Outcome::Unfinished {
+            if simplex.solve(f64::INFINITY, budget) == Outcome::Unfinished {
                 return None;
             }
             let (mut proof, before) = (Proof::default(), unseen.len());

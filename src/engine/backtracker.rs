@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::bits::{Kernel, Outcome, Table};
 use super::node::RuledOut;
 use super::{
-    Branching, Budget, Context, Decision, Ending, Engine, FailureWeights, Guide, Hook,
-    LagrangianBound, Links, Sense, Sink, Spent, Step, Trail, Tuning,
+    Branching, Budget, Context, Cube, Decision, Ending, FailureWeights, Guide, Hook,
+    LagrangianBound, Links, Sense, Sink, Spent, Step, Tuning,
 };
 use crate::problem::Model;
 use crate::random::Random;
@@ -27,7 +27,8 @@ pub(crate) struct Setup<'a> {
     pub guide: Guide,
     pub compiled: Arc<Compiled>,
     pub tuning: Tuning,
-    pub engine: Engine,
+    /// Whether the bitset kernel may search, or only dancing links.
+    pub uses_kernel: bool,
     pub sense: Option<Sense>,
 }
 
@@ -64,9 +65,8 @@ struct Engines<'a> {
 impl<'a> Backtracker<'a> {
     pub fn new(setup: Setup<'a>, hook: Option<Hook<'a>>) -> Backtracker<'a> {
         let bound = setup.sense.map(|sense| LagrangianBound::new(setup.model, sense));
-        let Setup { model, guide, tuning, compiled, engine, .. } = &setup;
-        let wanted = matches!(engine, Engine::Auto | Engine::Bits)
-            && model.option_count() <= tuning.table_options;
+        let Setup { model, guide, tuning, compiled, uses_kernel, .. } = &setup;
+        let wanted = *uses_kernel && model.option_count() <= tuning.table_options;
         let build = || Table::of_problem(model, guide, tuning).map(Arc::new);
         let table = wanted.then(|| compiled.table.get_or_init(build).clone()).flatten();
         let engines = Engines { table: table.map(|t| (t, Vec::new())), ..Engines::default() };
@@ -94,11 +94,11 @@ impl<'a> Backtracker<'a> {
         self.engines.links.iter_mut().for_each(Links::reweigh);
     }
 
-    /// Searches a trail until it is finished, the budget is spent or the sink says so. The trail
+    /// Searches a cube until it is finished, the budget is spent or the sink says so. The cube
     /// is left holding exactly what has not been searched.
     pub fn run(
         &mut self,
-        trail: &mut Trail,
+        cube: &mut Cube,
         mode: Mode,
         budget: Budget,
         sink: &mut dyn Sink,
@@ -117,63 +117,63 @@ impl<'a> Backtracker<'a> {
         context.ruled_out = RuledOut::new(
             context.hook.as_ref().map_or(0, |_| model.option_count().min(MOST_RULED_OUT)),
         );
-        trail.claim(&mut self.following);
-        let mut completion = trail.completion(guide);
+        cube.claim(&mut self.following);
+        let mut completion = cube.completion(guide);
         let finished = loop {
-            completion.take_if(|&mut depth| trail.len() <= depth);
-            let mut ending = self.engines.run(&self.setup, &mut context, trail);
+            completion.take_if(|&mut depth| cube.len() <= depth);
+            let mut ending = self.engines.run(&self.setup, &mut context, cube);
             if let Some(depth) = completion.filter(|_| context.found > 0) {
-                trail.truncate(depth);
+                cube.truncate(depth);
                 ending = Some(Ending::Done);
             }
             match ending {
-                Some(Ending::Done) if !trail.backtrack(0) => break true,
+                Some(Ending::Done) if !cube.backtrack(0) => break true,
                 Some(Ending::Suspended) => break false,
                 _ => {}
             }
         };
         if context.meter.lost_completion && !finished {
-            self.engines.branch_once(&self.setup, trail);
+            self.engines.branch_once(&self.setup, cube);
         }
         context.spent(finished)
     }
 }
 
 impl<'a> Engines<'a> {
-    /// Splits the trail's current subproblem, so that a search advances even if every run is too
+    /// Splits the cube's current subproblem, so that a search advances even if every run is too
     /// short to complete a projected solution.
-    fn branch_once(&mut self, setup: &Setup<'a>, trail: &mut Trail) {
+    fn branch_once(&mut self, setup: &Setup<'a>, cube: &mut Cube) {
         let links = self.links.get_or_insert_with(|| Links::new(setup.model, &setup.guide));
-        links.undo_to(trail.take_unchanged());
-        while links.follow(trail.steps()) {
-            let (option, ways) = match links.fewest_ways() {
-                Branching::Item { item, ways } => (links.column(item).next(), ways),
+        links.undo_to(cube.take_unchanged());
+        while links.follow(cube.steps()) {
+            let (option, degree) = match links.least_degree() {
+                Branching::Item { item, degree } => (links.column(item).next(), degree),
                 Branching::Free(option) => (Some(option), 2),
                 Branching::Dead(_) | Branching::Leaf => (None, 0),
             };
-            option.inspect(|&option| trail.push(Step::first_of(ways, Decision::In(option))));
-            if ways != 1 {
+            option.inspect(|&option| cube.push(Step::first_of(degree, Decision::In(option))));
+            if degree != 1 {
                 break;
             }
         }
     }
 
-    /// Gives the trail's current subproblem to one engine. Unless it is then done, or the run is
-    /// suspended, the trail holds what remains and another engine or table is to go on with it.
+    /// Gives the cube's current subproblem to one engine. Unless it is then done, or the run is
+    /// suspended, the cube holds what remains and another engine or table is to go on with it.
     fn run(
         &mut self,
         setup: &Setup<'a>,
         context: &mut Context<'_, '_>,
-        trail: &mut Trail,
+        cube: &mut Cube,
     ) -> Option<Ending> {
-        let unchanged = trail.take_unchanged();
+        let unchanged = cube.take_unchanged();
         self.links.iter_mut().for_each(|links| links.undo_to(unchanged));
         self.table.take_if(|(_, root)| {
-            unchanged < root.len() && !trail.decisions().take(root.len()).eq(root.iter().copied())
+            unchanged < root.len() && !cube.decisions().take(root.len()).eq(root.iter().copied())
         });
-        let mut hand_over = setup.engine != Engine::Links;
+        let mut hand_over = setup.uses_kernel;
         if let Some((table, root)) = &self.table {
-            match self.kernel.run(table, root.len(), context, trail) {
+            match self.kernel.run(table, root.len(), context, cube) {
                 Outcome::Done => return Some(Ending::Done),
                 Outcome::Suspended => return Some(Ending::Suspended),
                 Outcome::Deepened => return None,
@@ -186,13 +186,13 @@ impl<'a> Engines<'a> {
             }
         }
         let links = self.links.get_or_insert_with(|| Links::new(setup.model, &setup.guide));
-        let ending = links.run(context, trail, hand_over);
-        links.undo_to(trail.len());
-        trail.take_unchanged();
+        let ending = links.run(context, cube, hand_over);
+        links.undo_to(cube.len());
+        cube.take_unchanged();
         if let Ending::Handover(depth) = ending {
             links.undo_to(depth);
             let table = Table::of_node(setup.model, &setup.guide, links.remains(), &setup.tuning);
-            self.table = table.map(|t| (Arc::new(t), trail.decisions().take(depth).collect()));
+            self.table = table.map(|t| (Arc::new(t), cube.decisions().take(depth).collect()));
             match self.table {
                 Some(_) => {
                     self.kernel.rebase(links.chosen());

@@ -32,9 +32,13 @@ pub(crate) trait Sink {
         i128::MAX
     }
 
-    /// Whether the solutions of the whole question are just what it wants, so that a method which works
-    /// on the whole may offer them.
-    fn is_whole(&self) -> bool {
+    /// Whether it keeps or shows solutions just now. If not, all that it can use is that there is none.
+    fn takes_solutions(&self) -> bool {
+        true
+    }
+
+    /// Whether it must see each solution of this cube, to weigh it for a listed group.
+    fn weighs_each(&self) -> bool {
         false
     }
 
@@ -85,7 +89,7 @@ pub(crate) struct Spent {
     pub nodes: u64,
     /// The solutions met, less one that the sink refused.
     pub solutions: Count,
-    /// Whether nothing remains of the trail.
+    /// Whether nothing remains of the cube.
     pub finished: bool,
 }
 
@@ -127,7 +131,7 @@ pub(crate) struct Meter {
     pub nodes: u64,
     /// The work granted so far, and what is left of it.
     granted: u64,
-    fuel: i64,
+    left: i64,
     /// Set while stopping would lose work: only the node limit and `Halt::Now` end the run.
     pub patient: bool,
     /// Set while a projected solution is being completed. That is like being patient.
@@ -139,16 +143,16 @@ pub(crate) struct Meter {
 impl Meter {
     pub fn new(budget: Budget) -> Meter {
         let (patient, completing, lost_completion) = (false, false, false);
-        Meter { budget, nodes: 0, granted: 0, fuel: 0, patient, completing, lost_completion }
+        Meter { budget, nodes: 0, granted: 0, left: 0, patient, completing, lost_completion }
     }
 
     pub fn work(&self) -> u64 {
-        self.granted.wrapping_add_signed(-self.fuel)
+        self.granted.wrapping_add_signed(-self.left)
     }
 
     #[inline(always)]
     pub fn charge(&mut self, work: u64) {
-        self.fuel -= work as i64;
+        self.left -= work as i64;
     }
 
     pub fn nodes_left(&self) -> u64 {
@@ -157,7 +161,7 @@ impl Meter {
 
     /// Makes the next node end the run.
     fn exhaust(&mut self) {
-        (self.granted, self.fuel, self.budget.work) = (self.work(), 0, 0);
+        (self.granted, self.left, self.budget.work) = (self.work(), 0, 0);
     }
 }
 
@@ -199,7 +203,7 @@ impl<'a> Context<'a, '_> {
     /// Pays for a node. If the result is false, the run must end instead.
     #[inline(always)]
     pub fn begin_node(&mut self, work: u64) -> bool {
-        if self.meter.fuel <= 0 && !self.refuel() {
+        if self.meter.left <= 0 && !self.renew() {
             return false;
         }
         self.meter.charge(work);
@@ -208,7 +212,7 @@ impl<'a> Context<'a, '_> {
     }
 
     #[cold]
-    fn refuel(&mut self) -> bool {
+    fn renew(&mut self) -> bool {
         let halt = self.sink.poll();
         self.cost_limit = self.sink.cost_limit();
         let meter = &mut self.meter;
@@ -224,7 +228,7 @@ impl<'a> Context<'a, '_> {
             meter.lost_completion = meter.completing;
             return false;
         }
-        (meter.granted, meter.fuel) = (meter.work() + grant, grant as i64);
+        (meter.granted, meter.left) = (meter.work() + grant, grant as i64);
         true
     }
 
@@ -264,19 +268,19 @@ impl<'a> Context<'a, '_> {
         reply != Reply::Refuse
     }
 
-    /// Which of some options to try next: the cheapest by reduced cost, one of the first `ways` at
+    /// Which of some options to try next: the cheapest by reduced cost, one of the first `degree` at
     /// random in a restart, or else the first. `number` gives an option's number in the problem.
     #[inline]
     pub fn next_option<T: Copy>(
         &mut self,
         mut options: impl Iterator<Item = T>,
-        ways: usize,
+        degree: usize,
         number: impl Fn(T) -> u32,
     ) -> Option<T> {
         let shuffle = self.weights.as_mut().and_then(|weights| weights.shuffle.as_mut());
         match (&self.bound, shuffle) {
             (Some(bound), _) => options.min_by_key(|&option| bound.rank(number(option))),
-            (_, Some(random)) => options.nth(random.below(ways)),
+            (_, Some(random)) => options.nth(random.below(degree)),
             _ => options.next(),
         }
     }
@@ -295,13 +299,13 @@ impl<'a> Context<'a, '_> {
 
     /// Whether a solution is over the cost limit.
     #[inline]
-    pub fn is_too_dear(&self, options: &[u32]) -> bool {
+    pub fn is_too_costly(&self, options: &[u32]) -> bool {
         let cost =
             |bound: &&mut LagrangianBound| bound.sense.orient(self.model.total_cost(options));
         self.bound.as_ref().is_some_and(|bound| cost(bound) > self.cost_limit)
     }
 
-    /// Whether this node is too dear. If not, the options that are join `dropped`.
+    /// Whether this node is too costly. If not, the options that are join `dropped`.
     #[inline]
     pub(super) fn cost_prunes(&mut self, chosen: &[u32], live: Live<'_>) -> bool {
         self.bound.as_mut().is_some_and(|bound| {
@@ -313,7 +317,7 @@ impl<'a> Context<'a, '_> {
                 self.hook.is_some(),
             );
             self.meter.charge(work);
-            self.dropped.extend(&bound.too_dear);
+            self.dropped.extend(&bound.too_costly);
             prunes
         })
     }

@@ -31,7 +31,7 @@ pub(super) struct RuledOut {
 }
 
 impl RuledOut {
-    /// With room for so many. Further ones are ignored, which only loses speed.
+    /// With room for this many. Further ones are ignored, which only loses speed.
     pub fn new(room: usize) -> RuledOut {
         RuledOut {
             options: (0..room).map(|_| AtomicU32::new(0)).collect(),
@@ -111,7 +111,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether a solution of this total cost would still be of interest. It is always true unless
-    /// the search is for the cheapest or the dearest.
+    /// the search is for the cheapest or the costliest.
     #[inline]
     pub fn admits(&self, cost: i64) -> bool {
         self.sense.orient(cost.into()) <= self.cost_limit

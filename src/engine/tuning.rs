@@ -1,4 +1,7 @@
-//! The thresholds of the search. Tests lower them, so that rare paths run on small problems.
+//! The thresholds at which a search takes up its rarer means. No answer depends on them, so tests
+//! lower them, and those means run on small problems.
+
+use super::bits::Policy;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tuning {
@@ -6,12 +9,40 @@ pub(crate) struct Tuning {
     pub table_options: usize,
     /// Up to about this many, the table has a bit for each pair of options.
     pub square_options: usize,
-    /// The deepest that the bitset kernel recurses before it unwinds into subproblems.
+    /// The deepest that the bitset kernel recurses before it unwinds into open cubes.
     pub depth: u32,
-    /// Shrink, hand over, simplify and cache whenever possible, rather than when it pays.
-    pub eager: bool,
+    /// What the kernel does at a node, before it branches.
+    pub policy: &'static Policy,
+    /// Dancing links takes the work of building a table to be this many times its estimate.
+    pub table_price: u64,
+    /// The kernel branches on a colour only if that settles more pairs of options than this.
+    pub least_dispute: usize,
     /// Leave the processor's vector instructions alone.
     pub portable: bool,
+    /// The sliced search waits this many times its usual work between two trials of its other rule,
+    /// and looks at the failures of one batch in `blame_every`.
+    pub trial_spacing: u64,
+    pub blame_every: u64,
+    /// Branch and bound looks for independent parts while its credit of work is above this.
+    pub least_credit: f64,
+    /// The most conflicts before the clause learner first restarts, forgets and so on.
+    pub first_conflicts: u64,
+    /// The fewest options of a part whose count is cached, and of one that is counted on its own.
+    pub least_cached: usize,
+    pub least_factor: usize,
+    /// Layers look ahead from this many records, and give each part of a step this many.
+    pub lookahead_records: usize,
+    pub part_records: usize,
+    /// The most new records for which their buckets wait to be merged.
+    pub crowd_records: usize,
+    /// A tree of orbits stops growing when it could lose no more than this part of its mass.
+    pub negligible_mass: f64,
+    /// The least share of the tree that is split further for a listed group, if not the usual one.
+    pub symmetry_share: Option<f64>,
+    /// The work that may go into partial solutions, before their completions are told apart.
+    pub prefix_work: u64,
+    /// The most solutions that a sample lists. Sorting them cannot be stopped.
+    pub most_listed: usize,
     /// The work between two looks at the clock and at other threads.
     pub poll: u64,
     /// The work in the first slice of a search. Slices double up to `last_slice`.
@@ -19,10 +50,8 @@ pub(crate) struct Tuning {
     pub last_slice: u64,
     /// The work done on the calling thread before any other is asked to help.
     pub solo: u64,
-    /// The least share of the tree that is split further for symmetry, if not the usual one.
-    pub symmetry_share: Option<f64>,
-    /// The method, by its name, that works before all others wherever it can serve.
-    pub forced: Option<&'static str>,
+    /// Every challenger gets at least this multiple of the lead's work.
+    pub least_share: f64,
 }
 
 impl Default for Tuning {
@@ -31,37 +60,28 @@ impl Default for Tuning {
             table_options: 1 << 18,
             square_options: 1 << 12,
             depth: 64,
-            eager: false,
+            policy: &Policy::BY_FORECAST,
+            table_price: 1,
+            least_dispute: 1,
             portable: cfg!(quadrille_portable),
+            trial_spacing: 1,
+            blame_every: 4,
+            least_credit: 0.0,
+            first_conflicts: u64::MAX,
+            least_cached: 4,
+            least_factor: 64,
+            lookahead_records: 3 << 9,
+            part_records: 1 << 13,
+            crowd_records: usize::MAX,
+            negligible_mass: 1.0 / 16.0,
+            symmetry_share: None,
+            prefix_work: 1 << 32,
+            most_listed: 1 << 18,
             poll: 1 << 18,
             first_slice: 1 << 20,
             last_slice: 1 << 28,
             solo: 1 << 22,
-            symmetry_share: None,
-            forced: None,
-        }
-    }
-}
-
-#[cfg(any(test, fuzzing))]
-impl Tuning {
-    /// Thresholds so low that a problem of a dozen options meets them.
-    pub fn scrambled(seed: u64) -> Tuning {
-        let mut random = crate::random::Random::new(seed);
-        let mut pick = |values: &[u64]| values[random.below(values.len())];
-        let first_slice = pick(&[1, 100, 1000, 1 << 20]);
-        Tuning {
-            table_options: pick(&[4, 10, 1 << 14, 1 << 14]) as usize,
-            square_options: pick(&[5, 1 << 13, 1 << 13]) as usize,
-            depth: pick(&[1, 3, 100, 100]) as u32,
-            eager: pick(&[0, 1, 1]) == 1,
-            portable: pick(&[0, 1]) == 1,
-            poll: pick(&[1, 200, 1 << 18]),
-            first_slice,
-            last_slice: first_slice * pick(&[8, 64]),
-            solo: pick(&[0, 1, 500]),
-            symmetry_share: Some(1.0 / pick(&[1, 3, 20, 1000]) as f64),
-            forced: None,
+            least_share: 0.0,
         }
     }
 }

@@ -34,7 +34,7 @@ impl FailureWeights {
 
     /// Lower is better. It is positive, so its bits sort as it does.
     #[inline]
-    pub(super) fn score(&self, item: u32, ways: u32) -> f32 {
-        ways as f32 / self.weights[item as usize]
+    pub(super) fn score(&self, item: u32, degree: u32) -> f32 {
+        degree as f32 / self.weights[item as usize]
     }
 }

@@ -87,7 +87,12 @@ impl Draft {
         self.model.entries.iter().any(|entry| entry.item == item)
     }
 
-    /// Makes room for so many more items.
+    /// The number of options that hold each item.
+    pub fn item_sizes(&self) -> Vec<u32> {
+        self.model.item_sizes()
+    }
+
+    /// Makes room for this many more items.
     pub fn reserve(&mut self, items: usize) -> Result<(), String> {
         check_size(items, 0, 0)?;
         self.model.items.reserve_exact(items);

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::error::quote;
-use super::input::{Lines, bare_words, natural, ordinal};
+use super::input::{Lines, bare_words, cost, natural, ordinal};
 use super::loaded::Warnings;
 use super::{ReadError, ReadWarning};
 use crate::graph::Graph;
@@ -24,7 +24,7 @@ struct Header {
 }
 
 /// Reads a [graph](crate::format#graphs) in the DIMACS colouring format (`.col`) or in PACE's
-/// (`.gr`), with warnings of what it leaves out. The file's vertex 1 is vertex 0.
+/// (`.gr`), with its vertex weights, and warnings of the loops that it leaves out. The file's vertex 1 is vertex 0.
 ///
 /// ```
 /// let (path, warnings) = quadrille::format::read_graph("p ds 3 3\n1 2\n2 2\n2 3\n".as_bytes())?;
@@ -37,33 +37,31 @@ struct Header {
 /// If the text is not such a graph, is cut short or is past the [`limits`], or if reading fails.
 #[doc(alias = "pace")]
 pub fn read_graph(mut source: impl Read) -> Result<(Graph, Vec<ReadWarning>), ReadError> {
-    read(Lines::new(&mut source)?)
+    read(Lines::new(&mut source)?, true)
 }
 
-/// Reads a graph as [`read_graph`] does, without the warnings.
-///
-/// ```
-/// let path = quadrille::format::read_dimacs("p edge 3 2\ne 1 2\ne 2 3\n".as_bytes())?;
-/// assert_eq!(path.edges().collect::<Vec<_>>(), [(0, 1), (1, 2)]);
-/// # Ok::<(), quadrille::format::ReadError>(())
-/// ```
+/// Reads a graph as [`read_graph`] does, and skips the lines that give weights.
 ///
 /// # Errors
 /// Those of [`read_graph`].
-pub fn read_dimacs(source: impl Read) -> Result<Graph, ReadError> {
-    read_graph(source).map(|(graph, _)| graph)
+pub fn read_unweighted_graph(
+    mut source: impl Read,
+) -> Result<(Graph, Vec<ReadWarning>), ReadError> {
+    read(Lines::new(&mut source)?, false)
 }
 
-fn read(mut lines: Lines<'_>) -> Result<(Graph, Vec<ReadWarning>), ReadError> {
+fn read(mut lines: Lines<'_>, is_weighted: bool) -> Result<(Graph, Vec<ReadWarning>), ReadError> {
     let mut header: Option<(usize, Header)> = None;
-    let (mut edges, mut warnings, mut weight_line) = (Vec::new(), Warnings::default(), None);
+    let mut edges = Vec::new();
+    let mut weights = Vec::new();
+    let mut warnings = Warnings::default();
     while let Some((line, text)) = lines.next()? {
         let words = bare_words(text);
         let at = |cause: String| ReadError::at(line, cause);
         match (words.clone().next(), header) {
             (None, _) => {}
             (Some(word), _) if word.starts_with(['c', 'C']) => {}
-            (Some("n" | "N"), _) => weight_line = weight_line.or(Some(line)),
+            (Some("n" | "N"), _) if !is_weighted => {}
             (Some("p" | "P"), _) => {
                 let this = read_header(words.skip(1)).map_err(at)?;
                 let (first, known) = *header.get_or_insert((line, this));
@@ -74,12 +72,17 @@ fn read(mut lines: Lines<'_>) -> Result<(Graph, Vec<ReadWarning>), ReadError> {
             (Some(word), None) => {
                 return Err(at(format!("{} comes before the header, {HEADERS}", quote(word))));
             }
+            (Some("n" | "N"), Some((_, Header { vertices, .. }))) => {
+                weights.resize(vertices, None);
+                read_weight(words.skip(1), &mut weights)
+                    .map_err(|cause| at(format!("{cause}; --unweighted skips the weights")))?;
+            }
             _ if edges.len() == MOST_LINES => return Err(at(too_many())),
             (Some(word), Some((_, Header { is_pace, vertices, .. }))) => {
                 let is_tagged = matches!(word, "e" | "E");
                 if !is_tagged && !is_pace {
                     let word = quote(word);
-                    return Err(at(format!("a line begins with `c`, `p` or `e`, not {word}")));
+                    return Err(at(format!("a line begins with `c`, `p`, `n` or `e`, not {word}")));
                 }
                 let (u, v) = read_edge(words.skip(is_tagged.into()), vertices).map_err(at)?;
                 if u == v {
@@ -91,10 +94,30 @@ fn read(mut lines: Lines<'_>) -> Result<(Graph, Vec<ReadWarning>), ReadError> {
     }
     let (line, header) = header.ok_or(ReadError::whole(format!("there is no line {HEADERS}")))?;
     simplify(&mut edges, header.edges).map_err(|cause| ReadError::at(line, cause))?;
-    warnings.renew();
-    weight_line.inspect(|&line| warnings.add(line, "vertex weights are ignored: each counts as 1"));
     let edges = edges.into_iter().map(|(u, v)| (u as usize, v as usize));
-    Ok((Graph::from_edges(header.vertices, edges).map_err(ReadError::whole)?, warnings.finish()))
+    let mut graph = Graph::from_edges(header.vertices, edges).map_err(ReadError::whole)?;
+    if !weights.is_empty() {
+        let weights = weights.into_iter().map(|weight| weight.unwrap_or(1));
+        graph = graph.with_weights(weights).map_err(ReadError::whole)?;
+    }
+    Ok((graph, warnings.finish()))
+}
+
+fn read_weight<'a>(
+    mut words: impl Iterator<Item = &'a str>,
+    weights: &mut [Option<i64>],
+) -> Result<(), String> {
+    let (Some(vertex), Some(weight), None) = (words.next(), words.next(), words.next()) else {
+        return Err("a weight should read `n VERTEX WEIGHT`".into());
+    };
+    let vertex = ordinal(vertex, "vertex", weights.len())? as usize;
+    let weight = cost(weight)?;
+    match weights[vertex].replace(weight) {
+        Some(earlier) if earlier != weight => {
+            Err(format!("vertex {} already has the weight {earlier}", vertex + 1))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Drops repeats and loops. The header may count the edges with or without either.

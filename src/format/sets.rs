@@ -7,9 +7,7 @@ use super::draft::{Draft, check_size};
 use super::error::quote;
 use super::input::{Lines, bare_words, cost, natural, ordinal};
 use super::{Loaded, ReadError};
-use crate::problem::{Item, UNBOUNDED};
-
-const AT_LEAST_ONCE: Item = Item { lo: 1, hi: UNBOUNDED, primary: true };
+use crate::problem::Item;
 
 /// Reads a [hitting-set problem](crate::format#covering-problems) in PACE's format (`.hgr`).
 /// Option 0 is vertex 1, and each option costs 1.
@@ -61,7 +59,23 @@ pub fn read_scp(mut source: impl Read) -> Result<Loaded, ReadError> {
 /// # Errors
 /// If the text is wrong, cut short or past the [`limits`](crate::limits), or if `source` fails.
 pub fn read_spp(mut source: impl Read) -> Result<Loaded, ReadError> {
-    partitioning(Numbers::new(Lines::new(&mut source)?))
+    by_columns(Numbers::new(Lines::new(&mut source)?), Item::ONCE)
+}
+
+/// Reads a [set-covering problem](crate::format#covering-problems) by columns, as in the
+/// OR-Library's `rail` files. It is laid out as for [`read_spp`], and each row is covered at least once.
+///
+/// ```
+/// let text = "2 3\n4 1 1\n9 2 1 2\n4 1 2\n";
+/// let problem = quadrille::format::read_rail(text.as_bytes())?.into_problem();
+/// assert!(problem.check(&[0, 1]).is_ok());
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+///
+/// # Errors
+/// If the text is wrong, cut short or past the [`limits`](crate::limits), or if `source` fails.
+pub fn read_rail(mut source: impl Read) -> Result<Loaded, ReadError> {
+    by_columns(Numbers::new(Lines::new(&mut source)?), Item::AT_LEAST_ONCE)
 }
 
 fn hitting_set(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
@@ -108,7 +122,7 @@ fn hitting_set(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
     // Vertices have no lines. Counting on from the header gives the draft nothing to store.
     let (mut draft, vertices) = (Draft::new(), (table.line..).take(table.columns));
     draft.expects_equals = true;
-    table.finish(draft, AT_LEAST_ONCE, vertices.map(|line| (line, 1)))
+    table.finish(draft, Item::AT_LEAST_ONCE, vertices.map(|line| (line, 1)))
 }
 
 fn covering(mut numbers: Numbers<'_>) -> Result<Loaded, ReadError> {
@@ -126,10 +140,10 @@ fn covering(mut numbers: Numbers<'_>) -> Result<Loaded, ReadError> {
         }
     }
     numbers.end("row")?;
-    table.finish(Draft::new(), AT_LEAST_ONCE, columns.into_iter())
+    table.finish(Draft::new(), Item::AT_LEAST_ONCE, columns.into_iter())
 }
 
-fn partitioning(mut numbers: Numbers<'_>) -> Result<Loaded, ReadError> {
+fn by_columns(mut numbers: Numbers<'_>, bounds: Item) -> Result<Loaded, ReadError> {
     let (mut table, mut columns) = (numbers.table()?, Vec::new());
     for column in 0..table.columns {
         let (place, start) = (("column", column + 1), table.ones.len());
@@ -141,13 +155,14 @@ fn partitioning(mut numbers: Numbers<'_>) -> Result<Loaded, ReadError> {
         }
         // To cover a row twice is not to cover it once, so this repeat cannot be passed over.
         table.ones[start..].sort_unstable();
-        if let Some(pair) = table.ones[start..].windows(2).find(|pair| pair[0] == pair[1]) {
+        let repeat = table.ones[start..].windows(2).find(|pair| pair[0] == pair[1]);
+        if let Some(pair) = repeat.filter(|_| bounds == Item::ONCE) {
             let cause = format!("column {} lists row {} twice", column + 1, pair[0].1 + 1);
             return Err(ReadError::at(numbers.line, cause));
         }
     }
     numbers.end("column")?;
-    table.finish(Draft::new(), Item::ONCE, columns.into_iter())
+    table.finish(Draft::new(), bounds, columns.into_iter())
 }
 
 fn size(word: &str) -> Result<usize, String> {
@@ -191,7 +206,7 @@ impl Table {
         let mut groups = self.ones.chunk_by(|a, b| a.0 == b.0).peekable();
         // A column that covers nothing may still be taken, so it needs a primary item.
         if groups.clone().count() < self.columns {
-            draft.declare("spare", Item { lo: 0, ..AT_LEAST_ONCE }).map_err(at)?;
+            draft.declare("spare", Item::ANY).map_err(at)?;
         }
         for (column, (line, cost)) in (0..).zip(columns) {
             let spare = [(column, self.rows as u32)];
@@ -257,8 +272,9 @@ impl<'r> Numbers<'r> {
         if !self.has_more()? {
             return Ok(());
         }
-        let cause =
-            format!("the file goes on after its last {part}: a count is wrong, or the format");
+        let cause = format!(
+            "the file goes on after its last {part}: a count is wrong, or the format (scp goes by rows, and spp and rail by columns)"
+        );
         Err(ReadError::at(self.line, cause))
     }
 }

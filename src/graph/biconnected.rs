@@ -9,7 +9,7 @@ impl Graph {
     /// but that of the 1x1 board is biconnected.
     pub fn is_biconnected(&self) -> bool {
         let vertices = self.vertex_count();
-        match &self.0 {
+        match &self.shape {
             Shape::Listed(lists) => {
                 search(vertices, |v, k| lists.neighbours(v).get(k).map(|&w| w as usize))
             }
@@ -36,7 +36,7 @@ struct Visit {
     low: u32,
 }
 
-/// `link(v, k)` is the `k`th neighbour of `v`, if it has so many. Loops and repeats do no harm.
+/// `link(v, k)` is the `k`th neighbour of `v`, if it has this many. Loops and repeats do no harm.
 fn search(vertices: usize, link: impl Fn(usize, usize) -> Option<usize>) -> bool {
     // When each vertex was reached, from 1; 0 if it has not been.
     let mut arrival = vec![0; vertices];

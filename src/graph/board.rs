@@ -115,7 +115,7 @@ impl Board {
         Board { piece, legs: (1, if piece == Piece::Leaper { 3 } else { 2 }), ..self }
     }
 
-    /// The same board for a piece that jumps so many squares one way, and so many across. 1 by 2 is the
+    /// The same board for a piece that jumps this many squares one way, and this many across. 1 by 2 is the
     /// [`Knight`](Piece::Knight).
     ///
     /// # Errors

@@ -16,7 +16,7 @@ impl Graph {
     /// ones, in that order; for a king the 2x2 blocks; for a knight the edges. Every symmetry of a
     /// board maps this family to itself. Two of the cliques may share an edge.
     pub(crate) fn cliques(&self) -> Vec<Vec<u32>> {
-        let board = match &self.0 {
+        let board = match &self.shape {
             Shape::Board(board) => board,
             Shape::Listed(lists) => return greedy::edge_cover(lists),
         };

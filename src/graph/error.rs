@@ -45,6 +45,9 @@ pub enum GraphError {
     /// A graph was given more edges than [`limits::EDGES`].
     #[error("the graph has too many edges: the limit is {}", limits::EDGES)]
     TooManyEdges,
+    /// The weights are too few, too many or too large.
+    #[error("a graph needs one weight for each vertex, and their total must fit in 64 bits")]
+    BadWeights,
     /// A number is not a vertex of the graph.
     #[error("there is no vertex {vertex}: the graph has {vertices}, numbered from 0")]
     #[non_exhaustive]

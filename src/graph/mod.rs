@@ -48,7 +48,11 @@ pub(crate) use symmetry::Motion;
 /// # Ok::<(), quadrille::graph::GraphError>(())
 /// ```
 #[derive(Clone)]
-pub struct Graph(Shape);
+pub struct Graph {
+    shape: Shape,
+    /// By vertex, unless each weighs 1.
+    weights: Option<Arc<[i64]>>,
+}
 
 #[derive(Clone)]
 enum Shape {
@@ -68,12 +72,42 @@ impl Graph {
         vertices: usize,
         edges: impl IntoIterator<Item = (usize, usize)>,
     ) -> Result<Graph, GraphError> {
-        Ok(Graph(Shape::Listed(Arc::new(Adjacency::new(vertices, edges.into_iter())?))))
+        let lists = Adjacency::new(vertices, edges.into_iter())?;
+        Ok(Graph { shape: Shape::Listed(Arc::new(lists)), weights: None })
+    }
+
+    /// The same graph with a weight for each vertex. [`Independence`](crate::queens::Independence) and
+    /// [`Domination`](crate::queens::Domination) then optimise the total weight, and other questions
+    /// refuse the graph. A board with weights is only the graph of its edges.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one weight for each vertex, or a total could overflow.
+    pub fn with_weights(self, weights: impl IntoIterator<Item = i64>) -> Result<Graph, GraphError> {
+        let vertices = self.vertex_count();
+        let weights: Arc<[i64]> = weights.into_iter().take(vertices + 1).collect();
+        let total: u128 = weights.iter().map(|weight| u128::from(weight.unsigned_abs())).sum();
+        if weights.len() != vertices || i64::try_from(total).is_err() {
+            return Err(GraphError::BadWeights);
+        }
+        if weights.iter().all(|&weight| weight == 1) {
+            return Ok(Graph { weights: None, ..self });
+        }
+        let graph = match self.shape {
+            Shape::Board(_) => Graph::from_edges(vertices, self.edges())?,
+            Shape::Listed(_) => self,
+        };
+        Ok(Graph { weights: Some(weights), ..graph })
+    }
+
+    /// The weight of each vertex, or `None` if each weighs 1.
+    pub fn weights(&self) -> Option<&[i64]> {
+        self.weights.as_deref()
     }
 
     /// The board that the graph was made from, if any.
     pub fn board(&self) -> Option<Board> {
-        match self.0 {
+        match self.shape {
             Shape::Board(board) => Some(board),
             Shape::Listed(_) => None,
         }
@@ -81,7 +115,7 @@ impl Graph {
 
     /// The number of vertices.
     pub fn vertex_count(&self) -> usize {
-        match &self.0 {
+        match &self.shape {
             Shape::Board(board) => board.squares(),
             Shape::Listed(lists) => lists.vertex_count(),
         }
@@ -89,7 +123,7 @@ impl Graph {
 
     /// The number of edges. On a large board it passes 2<sup>32</sup>.
     pub fn edge_count(&self) -> u64 {
-        match &self.0 {
+        match &self.shape {
             Shape::Board(board) => board.edge_count(),
             Shape::Listed(lists) => lists.slot_count() as u64 / 2,
         }
@@ -103,7 +137,7 @@ impl Graph {
 
     /// The number of neighbours of a vertex, or 0 if there is no such vertex.
     pub fn degree(&self, vertex: usize) -> usize {
-        match &self.0 {
+        match &self.shape {
             _ if vertex >= self.vertex_count() => 0,
             Shape::Board(board) => board.attacked_from(vertex).len(),
             Shape::Listed(lists) => lists.slots(vertex).len(),
@@ -112,7 +146,7 @@ impl Graph {
 
     /// Whether an edge joins two vertices. It is false if either is not a vertex.
     pub fn is_adjacent(&self, u: usize, v: usize) -> bool {
-        match &self.0 {
+        match &self.shape {
             _ if u.max(v) >= self.vertex_count() => false,
             Shape::Board(board) => board.attacks(u, v),
             Shape::Listed(lists) => lists.is_adjacent(u, v),
@@ -155,11 +189,13 @@ impl Graph {
             }
         };
         let edges = self.board().is_none().then(|| self.edges()).into_iter().flatten();
-        head.into_iter().chain(edges.map(|(u, v)| (u as u64) << 32 | v as u64))
+        let weights = Vec::from(self.weights().unwrap_or_default());
+        let edges = edges.map(|(u, v)| (u as u64) << 32 | v as u64);
+        head.into_iter().chain(edges).chain(weights.into_iter().map(|weight| weight as u64))
     }
 
     fn neighbour_list(&self, vertex: usize) -> Squares {
-        match &self.0 {
+        match &self.shape {
             _ if vertex >= self.vertex_count() => Squares::new(),
             Shape::Board(board) => board.attacked_from(vertex),
             Shape::Listed(lists) => Squares::from_slice(lists.neighbours(vertex)),
@@ -169,7 +205,7 @@ impl Graph {
 
 impl From<Board> for Graph {
     fn from(board: Board) -> Graph {
-        Graph(Shape::Board(board))
+        Graph { shape: Shape::Board(board), weights: None }
     }
 }
 

@@ -7,7 +7,7 @@ use std::iter::once;
 use super::Graph;
 use crate::bitset::BitSet;
 
-/// In a set of at most so many vertices, it is quickest to test every pair.
+/// In a set of at most this many vertices, it is quickest to test every pair.
 const FEW: usize = 32;
 
 impl Graph {

@@ -2,19 +2,21 @@
 //!
 //! If that fails, the linear programme may still show that many options are in no solution.
 
-use super::method::{Brief, Method, Slice, Status};
+use super::method::{Method, Slice, Status};
+use super::task::Task;
 use crate::analysis::weights::{Fractions, by_residues};
-use crate::analysis::{Fuel, Part, modular};
-use crate::engine::{Budget, Decision, Halt, Links, Sink, Step, Trail};
+use crate::analysis::{Part, modular};
+use crate::engine::{Budget, Cube, Decision, Halt, Links, Sink, Step};
+use crate::work::WorkBudget;
 
 /// The work, for each entry, of setting up.
 pub(crate) const ENTRY_WORK: u64 = 100;
 
-/// Dropping options is worth a new start if one in so many goes.
+/// Dropping options is worth a new start if one in this many goes.
 const WORTH: usize = 16;
 
 struct Arithmetic<'p> {
-    brief: Brief<'p>,
+    task: Task<'p>,
     state: Option<State>,
 }
 
@@ -32,16 +34,16 @@ struct State {
     unseen: Option<Vec<u32>>,
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    Box::new(Arithmetic { brief: brief.clone(), state: None })
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    Box::new(Arithmetic { task: task.clone(), state: None })
 }
 
 impl Method for Arithmetic<'_> {
-    fn run(&mut self, root: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        let Brief { setup, memory, .. } = &self.brief;
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
+        let Task { setup, memory, .. } = &self.task;
         let Some(state) = &mut self.state else {
             let mut links = Links::new(setup.model, &setup.guide);
-            if !links.follow(root.steps()) {
+            if !links.follow(cube.steps()) {
                 return Slice::of(0, Status::Finished);
             }
             let part = Part::residual(setup.model, &links.live_options(), links.used());
@@ -58,42 +60,43 @@ impl Method for Arithmetic<'_> {
             });
             return Slice::of(ENTRY_WORK * setup.model.entries.len() as u64, Status::Running(None));
         };
-        let may_drop = sink.is_whole();
+        let may_drop = self.task.may_split;
         let halt = &mut || sink.poll() == Halt::Now;
         let is_owed = 2 * state.linear_work >= state.modular_work + state.allowance / 2;
         let is_urgent = state.fractions.is_some() && state.unseen.is_none() && !is_owed;
         if let Some((&modulus, rest)) = state.moduli.split_first().filter(|_| !is_urgent) {
-            let mut fuel = Fuel::new(state.allowance, halt);
-            let found = by_residues(&state.part.model, modulus, &mut fuel);
-            state.modular_work += fuel.spent;
+            let mut work_budget = WorkBudget::new(state.allowance, halt);
+            let found = by_residues(&state.part.model, modulus, &mut work_budget);
+            state.modular_work += work_budget.spent;
             match found {
-                Some(Some(_)) => return Slice::of(fuel.spent, Status::Finished),
+                Some(Some(_)) => return Slice::of(work_budget.spent, Status::Finished),
                 Some(None) => state.moduli = rest,
                 None => state.allowance = state.allowance.saturating_mul(4).min(1 << 60) + 1000,
             }
-            return Slice::of(fuel.spent, Status::Running(None));
+            return Slice::of(work_budget.spent, Status::Running(None));
         }
         let Some(fractions) = &mut state.fractions else { return Slice::of(0, Status::GaveUp) };
-        let mut fuel = Fuel::new(budget.work.max(64 * state.part.model.entries.len() as u64), halt);
+        let mut work_budget =
+            WorkBudget::new(budget.work.max(64 * state.part.model.entries.len() as u64), halt);
         let mut status = Status::Running(state.unseen.as_ref().map(|_| 0.0));
         if let Some(unseen) = &mut state.unseen {
             let (options, is_over) =
-                (state.part.options.len(), fractions.useless(unseen, &mut fuel).is_some());
+                (state.part.options.len(), fractions.useless(unseen, &mut work_budget).is_some());
             if is_over && WORTH * unseen.len() > options {
-                let mut trail = root.clone();
+                let mut cube = cube.clone();
                 state
                     .part
                     .lift(unseen)
-                    .for_each(|option| trail.push(Step::forced(Decision::Out(option))));
+                    .for_each(|option| cube.push(Step::forced(Decision::Out(option))));
                 // A guess: the tree shrinks as a high power of the options.
-                trail.mass = (0..16)
+                cube.mass = (0..16)
                     .fold(1.0, |mass, _| mass * (1.0 - unseen.len() as f64 / (options + 1) as f64));
-                trail.weight = Some(1.into());
-                status = Status::Restated(vec![trail]);
+                cube.weight = Some(1.into());
+                status = Status::Split(vec![cube]);
             }
             state.fractions.take_if(|_| is_over || WORTH * unseen.len() <= options);
         } else {
-            match fractions.is_refuted(&mut fuel) {
+            match fractions.is_refuted(&mut work_budget) {
                 Some(true) => status = Status::Finished,
                 Some(false) if may_drop => {
                     state.unseen = Some(state.part.model.options().collect())
@@ -102,7 +105,7 @@ impl Method for Arithmetic<'_> {
                 None => {}
             }
         }
-        state.linear_work += fuel.spent;
-        Slice::of(fuel.spent, status)
+        state.linear_work += work_budget.spent;
+        Slice::of(work_budget.spent, status)
     }
 }

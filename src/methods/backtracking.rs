@@ -1,22 +1,23 @@
 //! Depth-first search, which serves every question.
 
-use super::method::{Brief, Method, Slice};
-use crate::engine::{Backtracker, Budget, Mode, Sink, Trail};
+use super::method::{Method, Slice};
+use super::task::Task;
+use crate::engine::{Backtracker, Budget, Cube, Mode, Sink};
 
 struct Backtracking<'p>(Backtracker<'p>, Mode);
 
 /// Branches on the item with the fewest options.
-pub(crate) fn plain<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    Box::new(Backtracking(brief.backtracker(), Mode::Plain))
+pub(crate) fn plain<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    Box::new(Backtracking(task.backtracker(), Mode::Plain))
 }
 
 /// Weighs that by how often each item has failed.
-pub(crate) fn weighted<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    Box::new(Backtracking(brief.backtracker(), Mode::Weighted))
+pub(crate) fn weighted<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    Box::new(Backtracking(task.backtracker(), Mode::Weighted))
 }
 
 impl Method for Backtracking<'_> {
-    fn run(&mut self, trail: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        self.0.run(trail, self.1, budget, sink).into()
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
+        self.0.run(cube, self.1, budget, sink).into()
     }
 }

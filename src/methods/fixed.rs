@@ -6,11 +6,12 @@
 
 use std::sync::Arc;
 
-use super::method::{Brief, Method, Slice, Status, Want};
-use crate::analysis::Fuel;
+use super::method::{Method, Slice, Status};
+use super::task::Task;
 use crate::analysis::symmetry::{Fixed, Graph, detect, orbits};
-use crate::engine::{Backtracker, Budget, Guide, Halt, Links, Mode, Reply, Setup, Sink, Trail};
+use crate::engine::{Backtracker, Budget, Cube, Guide, Halt, Links, Mode, Reply, Setup, Sink};
 use crate::random::{Random, luby};
+use crate::work::WorkBudget;
 
 /// The work, for each entry, of the first try at finding the group, and of making a smaller problem.
 const DETECTION_WORK: u64 = 1 << 10;
@@ -18,6 +19,9 @@ const BUILDING_WORK: u64 = 100;
 
 /// The unit of a round's length, as a multiple of the work of making its problem.
 const ROUND: u64 = 4;
+
+/// The subgroups that are tried.
+const MOST_TRIES: u64 = 1 << 16;
 
 /// The fewest elements that random ones are mixed from, and the steps for each before the first.
 const POOL: usize = 8;
@@ -30,27 +34,41 @@ struct Subgroups<'p> {
     allowance: u64,
     /// Permutations of the options that generate it, once it is found.
     pool: Vec<Vec<u32>>,
+    /// The rounds that have run out of work, and all rounds.
     round: u64,
+    tries: u64,
+    memory: usize,
 }
 
-pub(crate) fn serves(brief: &Brief<'_>) -> bool {
-    brief.is_plain() && brief.want == Want::Find(1)
+pub(crate) fn serves(task: &Task<'_>) -> bool {
+    task.is_plain() && task.goal.finds()
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    let (setup, random) = (brief.setup.clone(), Random::new(brief.seed));
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    let (setup, random) = (task.setup.clone(), Random::new(task.seed));
     let allowance = setup.tuning.first_slice + DETECTION_WORK * setup.model.entries.len() as u64;
-    Box::new(Subgroups { setup, random, allowance, pool: Vec::new(), round: 0 })
+    Box::new(Subgroups {
+        setup,
+        random,
+        allowance,
+        pool: Vec::new(),
+        round: 0,
+        tries: 0,
+        memory: task.memory,
+    })
 }
 
 impl Method for Subgroups<'_> {
-    fn run(&mut self, root: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let mut links = Links::new(self.setup.model, &self.setup.guide);
-        if !links.follow(root.steps()) {
+        if !links.follow(cube.steps()) {
             Slice::of(0, Status::Finished)
         } else if self.pool.is_empty() {
             self.find_group(&links, sink)
+        } else if self.tries == MOST_TRIES {
+            Slice::of(0, Status::GaveUp)
         } else {
+            self.tries += 1;
             self.try_subgroup(&links, budget, sink)
         }
     }
@@ -59,26 +77,28 @@ impl Method for Subgroups<'_> {
 impl Subgroups<'_> {
     fn find_group(&mut self, links: &Links<'_>, sink: &mut dyn Sink) -> Slice {
         let halt = &mut || sink.poll() == Halt::Now;
-        let (mut fuel, residual) =
-            (Fuel::new(self.allowance, halt), (&links.live_options()[..], links.used()));
-        let graph = Graph::of_residual(self.setup.model, residual, &|_| (0, 0), &mut fuel);
-        let found = graph.map(|graph| (detect(&graph, None, &mut fuel), graph));
+        let mut work_budget = WorkBudget::new(self.allowance, halt).with_memory(self.memory / 4);
+        let residual = (&links.live_options()[..], links.used());
+        let graph = Graph::of_residual(self.setup.model, residual, &|_| (0, 0), &mut work_budget);
+        let found = graph.map(|graph| (detect(&graph, None, &mut work_budget), graph));
         self.allowance = self.allowance.saturating_mul(4).min(1 << 60);
         if let Some((group, graph)) = found.filter(|(group, _)| group.is_whole) {
             if group.is_trivial() {
-                return Slice::of(fuel.spent, Status::GaveUp);
+                return Slice::of(work_budget.spent, Status::GaveUp);
             }
             let generators =
                 group.generators.iter().cycle().take(POOL.max(group.generators.len() + 1));
             self.pool = generators.map(|map| graph.lift(map)).collect();
             for _ in 0..MIXING * self.pool.len() {
                 let length = self.draw().len();
-                if fuel.burn(2 * length).is_none() {
+                if work_budget.spend(2 * length).is_none() {
                     break;
                 }
             }
         }
-        Slice::of(fuel.spent, Status::Running(None))
+        let status =
+            if work_budget.is_out_of_memory { Status::GaveUp } else { Status::Running(None) };
+        Slice::of(work_budget.spent, status)
     }
 
     /// A random element, by the product replacement of Celler and others.
@@ -119,7 +139,7 @@ impl Subgroups<'_> {
         let unit = self.setup.tuning.first_slice + ROUND * building;
         let budget = Budget { work: luby(self.round + 1).saturating_mul(unit), ..budget };
         let sink = &mut Expander { sink, fixed: &fixed, chosen: links.chosen() };
-        let spent = backtracker.run(&mut Trail::of([]), Mode::Weighted, budget, sink);
+        let spent = backtracker.run(&mut Cube::of([]), Mode::Weighted, budget, sink);
         self.round += u64::from(!spent.finished);
         Slice { nodes: spent.nodes, ..Slice::of(building + spent.work, Status::Running(None)) }
     }

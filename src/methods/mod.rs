@@ -1,12 +1,16 @@
-//! The ways to work on a subproblem, behind one trait.
+//! The ways to work on a cube, behind one trait.
 //!
 //! A method knows nothing of threads, clocks, files or the other methods. It may use `engine`,
-//! `analysis` and `problem`. To take part in searches it needs one entry in the solver's policy.
+//! `analysis` and `problem`. To take part in searches it needs a name in [`Engine`], and one entry in
+//! the solver's table of methods.
 
 pub(crate) mod arithmetic;
 pub(crate) mod backtracking;
 pub(crate) mod cached;
+pub(crate) mod cube_by_cube;
+mod engine;
 pub(crate) mod fixed;
+mod goal;
 pub(crate) mod layers;
 pub(crate) mod learning;
 mod method;
@@ -14,8 +18,13 @@ pub(crate) mod neighbourhood;
 pub(crate) mod orbits;
 pub(crate) mod restarts;
 pub(crate) mod simplex;
+mod task;
 #[cfg(test)]
 mod tests;
 pub(crate) mod weighting;
 
-pub(crate) use method::{Brief, By, Factory, Method, Pruner, Slice, Status, Want};
+pub use engine::Engine;
+pub(crate) use engine::Engines;
+pub use goal::Goal;
+pub(crate) use method::{Method, Slice, Start, Status};
+pub(crate) use task::{Factory, Pruner, Task};

@@ -8,15 +8,17 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use super::method::{Brief, Method, Slice, Status, Want};
+use super::goal::Goal;
+use super::method::{Method, Slice, Status};
+use super::task::Task;
 use crate::analysis::{Lists, Part};
 use crate::engine::{
-    Backtracker, Best, Branching, Budget, Decision, Guide, Halt, Links, Mode, Setup, Sink, Trail,
+    Backtracker, Best, Branching, Budget, Cube, Decision, Guide, Halt, Links, Mode, Setup, Sink,
 };
 use crate::problem::{Entry, Model, NO_COLOUR, Sense};
 use crate::random::Random;
 
-/// The work of a round's search at first. It doubles whenever so many rounds in a row gain nothing.
+/// The work of a round's search at first. It doubles whenever this many rounds in a row gain nothing.
 const ROUND_WORK: u64 = 1 << 23;
 const STALE_ROUNDS: u32 = 64;
 
@@ -45,18 +47,18 @@ struct Neighbourhoods<'p> {
     gained: u64,
 }
 
-pub(crate) fn serves(brief: &Brief<'_>) -> bool {
-    brief.want == Want::Cheapest(1) && brief.pruners.is_empty()
+pub(crate) fn serves(task: &Task<'_>) -> bool {
+    task.goal == Goal::Best(1) && task.pruners.is_empty()
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    let model = brief.setup.model;
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    let model = task.setup.model;
     Box::new(Neighbourhoods {
-        setup: brief.setup.clone(),
+        setup: task.setup.clone(),
         model,
-        sense: brief.setup.sense.unwrap_or(Sense::Least),
+        sense: task.setup.sense.unwrap_or(Sense::Least),
         columns: Lists::columns(model),
-        random: brief.random(),
+        random: task.random(),
         is_allowed: Vec::new(),
         is_given: Vec::new(),
         current: None,
@@ -69,12 +71,12 @@ pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
 }
 
 impl Method for Neighbourhoods<'_> {
-    fn run(&mut self, root: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let (mut slice, entries) =
             (Slice::of(0, Status::Running(None)), self.model.entries.len() as u64);
         if self.is_allowed.is_empty() {
             let mut links = Links::new(self.model, &Guide::default());
-            if !links.follow(root.steps()) || self.model.option_count() == 0 {
+            if !links.follow(cube.steps()) || self.model.option_count() == 0 {
                 return Slice::of(0, Status::GaveUp);
             }
             self.is_allowed = self.model.options().map(|option| links.is_live(option)).collect();
@@ -84,8 +86,7 @@ impl Method for Neighbourhoods<'_> {
         }
         while slice.work < budget.work && slice.nodes < budget.nodes && sink.poll() != Halt::Now {
             if self.current.as_ref().is_none_or(|&(_, cost)| cost - 1 > sink.cost_limit()) {
-                self.current =
-                    sink.best().map(|best| (self.cost(&best), best)).map(|(c, b)| (b, c));
+                self.adopt(sink.best());
             }
             let Some((solution, cost)) = self.current.clone() else {
                 return Slice { work: budget.work, ..slice };
@@ -115,6 +116,18 @@ impl Neighbourhoods<'_> {
         self.sense.orient(self.model.total_cost(options))
     }
 
+    /// Goes on from a solution that another method found, if that lies in the cube.
+    fn adopt(&mut self, solution: Option<Vec<u32>>) {
+        let Some(solution) = solution else { return };
+        let given = self.is_given.iter().filter(|&&is_given| is_given).count();
+        let free = solution.iter().filter(|&&option| self.is_allowed[option as usize]).count();
+        let held = solution.iter().filter(|&&option| self.is_given[option as usize]).count();
+        if held == given && held + free == solution.len() {
+            let cost = self.cost(&solution);
+            self.current = Some((solution, cost));
+        }
+    }
+
     fn accept(&mut self, solution: Vec<u32>, sink: &mut dyn Sink) {
         let cost = self.cost(&solution);
         if self.model.is_solution(&solution) {
@@ -142,7 +155,7 @@ impl Neighbourhoods<'_> {
             }
             let option = match links.quick_choice(None) {
                 Branching::Dead(_) => return None,
-                Branching::Item { item, ways: 1 } => links.column(item).next()?,
+                Branching::Item { item, degree: 1 } => links.column(item).next()?,
                 _ => {
                     let Some(old @ Reverse((_, option))) = queue.pop() else { break };
                     let new = key(links, option).filter(|_| links.is_live(option));
@@ -191,7 +204,7 @@ impl Neighbourhoods<'_> {
         let setup = Setup { model: &part.model, guide, compiled, ..self.setup.clone() };
         let budget = Budget { work: self.round_work, nodes };
         let spent =
-            Backtracker::new(setup, None).run(&mut Trail::of([]), Mode::Plain, budget, &mut best);
+            Backtracker::new(setup, None).run(&mut Cube::of([]), Mode::Plain, budget, &mut best);
         self.size = if spent.finished { self.size * GROWTH } else { self.size / GROWTH };
         self.size = self.size.min(solution.len() as f64).max(2.0);
         if let Some(options) = best.options {

@@ -1,8 +1,9 @@
 //! Branch and bound on the linear programme: see `engine::linear`.
 
-use super::method::{Brief, Method, Slice};
+use super::method::{Method, Slice};
+use super::task::Task;
 use crate::engine::linear::{Run, Solved, Terms, Tree};
-use crate::engine::{Budget, Links, Sink, Trail};
+use crate::engine::{Budget, Cube, Links, Setup, Sink};
 use crate::problem::Model;
 
 /// The dead ends that the dive for a first solution may meet.
@@ -14,22 +15,23 @@ struct BranchAndBound<'p> {
     tree: Tree,
 }
 
-pub(crate) fn serves(brief: &Brief<'_>) -> bool {
-    brief.pruners.is_empty() && !brief.setup.guide.projects()
+pub(crate) fn serves(task: &Task<'_>) -> bool {
+    task.pruners.is_empty() && !task.setup.guide.projects()
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    let (model, sense, is_eager) = (brief.setup.model, brief.setup.sense, brief.setup.tuning.eager);
-    let solved = Solved::clone(&brief.shared(Solved::default));
-    let terms = Terms { sense, is_single: brief.want.is_single(), is_eager, solved };
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    let Setup { model, sense, .. } = task.setup;
+    let least_credit = task.setup.tuning.least_credit;
+    let solved = Solved::clone(&task.shared(Solved::default));
+    let terms = Terms { sense, is_single: task.goal.is_single(), least_credit, solved };
     let tree = Tree::new(terms, if sense.is_some() { DEAD_ENDS } else { 0 });
-    Box::new(BranchAndBound { model, links: Links::new(model, &brief.setup.guide), tree })
+    Box::new(BranchAndBound { model, links: Links::new(model, &task.setup.guide), tree })
 }
 
 impl Method for BranchAndBound<'_> {
-    fn run(&mut self, trail: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let mut run = Run::new(sink, budget);
-        let finished = self.tree.run((self.model, &mut self.links), trail, &mut run);
+        let finished = self.tree.run((self.model, &mut self.links), cube, &mut run);
         run.spent(finished).into()
     }
 }

@@ -1,10 +1,10 @@
 use std::sync::{Arc, Mutex};
 
 use super::cached::{self, Cache};
-use super::layers::{Aim, Answer, Layers, Outlook, Task};
-use super::{Brief, Status, Want};
+use super::layers::{Answer, Job, Layers, Outlook};
+use super::{Goal, Status, Task};
 use crate::Count;
-use crate::engine::{Budget, Decision, Engine, Guide, Reply, Setup, Sink, Trail, Tuning};
+use crate::engine::{Budget, Cube, Decision, Guide, Reply, Setup, Sink, Tuning};
 use crate::problem::{Entry, Item, Model, NO_COLOUR, UNBOUNDED};
 use crate::random::Random;
 
@@ -94,13 +94,14 @@ fn brute_force(model: &Model, decisions: &[Decision]) -> Vec<Vec<u32>> {
 }
 
 fn setup(model: &Model, eager: bool) -> Setup<'_> {
-    let (guide, tuning) = (Guide::default(), Tuning { eager, ..Tuning::default() });
-    Setup { model, guide, compiled: Arc::default(), tuning, engine: Engine::Memo, sense: None }
+    let guide = Guide::default();
+    let tuning = if eager { Tuning::default().eager() } else { Tuning::default() };
+    Setup { model, guide, compiled: Arc::default(), tuning, uses_kernel: false, sense: None }
 }
 
 /// The answer of layers, unless they give up.
-fn finish(setup: &Setup<'_>, root: &Trail, task: Task, slice: u64) -> Option<Box<Answer>> {
-    let layers = Layers::new(root.steps(), task);
+fn finish(setup: &Setup<'_>, root: &Cube, job: Job, slice: u64) -> Option<Box<Answer>> {
+    let layers = Layers::new(root.steps(), job);
     loop {
         match layers.advance((setup, i128::MAX), Budget::work(slice)).0 {
             Outlook::Running { left, .. } => assert!(left >= 0.0),
@@ -111,8 +112,8 @@ fn finish(setup: &Setup<'_>, root: &Trail, task: Task, slice: u64) -> Option<Box
 }
 
 fn by_layers(model: &Model, memory: usize, eager: bool) -> Option<Count> {
-    let task = Task { aim: Aim::Count, memory, order: None };
-    finish(&setup(model, eager), &Trail::of([]), task, 1 << 16).map(|answer| answer.count)
+    let job = Job { goal: Some(Goal::Count), memory, order: None };
+    finish(&setup(model, eager), &Cube::of([]), job, 1 << 16).map(|answer| answer.count)
 }
 
 struct Deaf;
@@ -136,11 +137,19 @@ fn by_counter(
 ) -> (Count, u64) {
     let setup = setup(model, true);
     let shared = Arc::new(Mutex::new(vec![cache.clone() as _]));
-    let brief = Brief { setup, pruners: Vec::new(), want: Want::Count, memory: 0, seed: 0, shared };
-    let mut method = cached::start(&brief);
-    let (mut trail, mut count, mut nodes) = (Trail::of(decisions.iter().copied()), Count::ZERO, 0);
+    let task = Task {
+        setup,
+        pruners: Vec::new(),
+        goal: Goal::Count,
+        may_split: false,
+        memory: 0,
+        seed: 0,
+        shared,
+    };
+    let mut method = cached::start(&task);
+    let (mut cube, mut count, mut nodes) = (Cube::of(decisions.iter().copied()), Count::ZERO, 0);
     loop {
-        let slice = method.run(&mut trail, budget, &mut Deaf);
+        let slice = method.run(&mut cube, budget, &mut Deaf);
         count += &slice.solutions;
         nodes += slice.nodes;
         if matches!(slice.status, Status::Finished) {
@@ -190,8 +199,8 @@ fn counts_and_ranks_agree_with_brute_force() {
             let budget = budgets[random.below(4)];
             assert_eq!(by_counter(&model, &decisions, &cache, budget).0, count, "seed {seed}");
 
-            let task = Task { aim: Aim::Diagram, memory: AMPLE, order: None };
-            let answer = finish(&setup(&model, seed % 3 == 0), &Trail::of(decisions), task, 500);
+            let job = Job { goal: Some(Goal::Sample(1)), memory: AMPLE, order: None };
+            let answer = finish(&setup(&model, seed % 3 == 0), &Cube::of(decisions), job, 500);
             let answer = answer.unwrap();
             assert_eq!(answer.count, count, "seed {seed}");
             let mut ranked = vec![Vec::new(); solutions.len()];

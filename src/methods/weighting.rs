@@ -5,9 +5,11 @@
 //! item that stays out of bounds gains weight, which drives the walk out of any hollow. That is the row
 //! weighting of Gao, Yao, Weise and Li.
 
-use super::method::{Brief, Method, Slice, Status, Want};
+use super::goal::Goal;
+use super::method::{Method, Slice, Status};
+use super::task::Task;
 use crate::analysis::{Lists, Part};
-use crate::engine::{Budget, Halt, Links, Sink, Trail};
+use crate::engine::{Budget, Cube, Halt, Links, Sink};
 use crate::problem::{Item, Model, NO_COLOUR, Sense};
 use crate::random::Random;
 
@@ -18,7 +20,7 @@ const SAMPLE: usize = 64;
 const ENTRY_WORK: u64 = 4000;
 
 struct Weighting<'p> {
-    brief: Brief<'p>,
+    task: Task<'p>,
     walk: Option<Walk>,
     /// Its work so far, and at its last gain.
     work: u64,
@@ -26,28 +28,28 @@ struct Weighting<'p> {
 }
 
 /// Where items have upper bounds too, neighbourhood search does better.
-pub(crate) fn serves(brief: &Brief<'_>) -> bool {
-    let model = brief.setup.model;
+pub(crate) fn serves(task: &Task<'_>) -> bool {
+    let model = task.setup.model;
     let is_open = |item: &&Item| item.lo > 0 && item.hi / 4 > item.lo;
     let others = model.items.len() - model.items.iter().filter(is_open).count();
-    brief.want == Want::Cheapest(1)
-        && brief.pruners.is_empty()
+    task.goal == Goal::Best(1)
+        && task.pruners.is_empty()
         && 8 * others <= model.items.len()
         && model.entries.iter().all(|entry| entry.colour == NO_COLOUR)
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    Box::new(Weighting { brief: brief.clone(), walk: None, work: 0, gained: 0 })
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    Box::new(Weighting { task: task.clone(), walk: None, work: 0, gained: 0 })
 }
 
 impl Method for Weighting<'_> {
-    fn run(&mut self, root: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        let (setup, sense) = (&self.brief.setup, self.brief.setup.sense.unwrap_or(Sense::Least));
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
+        let (setup, sense) = (&self.task.setup, self.task.setup.sense.unwrap_or(Sense::Least));
         if self.walk.is_none() {
             let mut links = Links::new(setup.model, &setup.guide);
             self.walk = links
-                .follow(root.steps())
-                .then(|| Walk::new(setup.model, &links, sense, self.brief.random()));
+                .follow(cube.steps())
+                .then(|| Walk::new(setup.model, &links, sense, self.task.random()));
         }
         let Some(walk) = &mut self.walk else { return Slice::of(0, Status::GaveUp) };
         let (mut work, mut limit) = (0, sink.cost_limit());

@@ -52,6 +52,8 @@ impl Bounds {
 
 impl Item {
     pub(crate) const ONCE: Item = Item { lo: 1, hi: 1, primary: true };
+    pub(crate) const AT_LEAST_ONCE: Item = Item { lo: 1, hi: UNBOUNDED, primary: true };
+    pub(crate) const ANY: Item = Item { lo: 0, hi: UNBOUNDED, primary: true };
 
     pub(crate) fn bounds(self) -> Option<Bounds> {
         let upper = (self.hi != UNBOUNDED).then_some(self.hi as usize);

@@ -173,7 +173,7 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
         self.primary_times(items, 1)
     }
 
-    /// Declares items that a solution covers so many times: `2`, `1..=3`, `..=5` or `1..`.
+    /// Declares items that a solution covers this many times: `2`, `1..=3`, `..=5` or `1..`.
     #[doc(alias = "multiplicity")]
     pub fn primary_times(
         &mut self,

@@ -29,7 +29,7 @@ impl Item {
         Remainder { need: self.lo.saturating_sub(used), room }
     }
 
-    /// The same, for an item that so many `live` options hold. Room for several that they cannot
+    /// The same, for an item that this many `live` options hold. Room for several that they cannot
     /// overfill is `UNBOUNDED`. A secondary item keeps its room of 1, since its live options agree
     /// with any colour that it has.
     #[inline]

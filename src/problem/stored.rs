@@ -97,7 +97,7 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Stored<I, P, C> {
     }
 }
 
-/// An option's entries, in a problem with so many items and colours.
+/// An option's entries, in a problem with this many items and colours.
 fn entries<P>(
     option: &StoredOption<P>,
     items: usize,

@@ -5,6 +5,7 @@
 //! original. That holds exactly when both have the same columns, colours being numbered by first
 //! appearance down each column.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Entry, Item, Model, NO_COLOUR, Names, Problem};
 use crate::limits;
+use crate::work::WorkBudget;
 
 /// Why a permutation is no symmetry of a problem. Generators are numbered from 0.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -77,32 +79,39 @@ impl Symmetry {
         self.elements.len()
     }
 
-    /// The largest order of a group on so many options. Short permutations pay for their overhead.
+    /// The largest order of a group on this many options. Short permutations pay for their overhead.
     pub(crate) fn most_elements(options: usize) -> usize {
         limits::GROUP_CELLS / options.max(32)
     }
 
-    /// Lists the products of some permutations that are known to keep a problem.
+    /// Lists the products of some permutations that are known to keep a problem. The result is `None`
+    /// if the budget runs out, or the group is past the limit.
     pub(crate) fn generated(
         model: &Model,
         generators: &[Vec<u32>],
-    ) -> Result<Symmetry, SymmetryError> {
-        let (identity, limit) =
-            (model.options().collect(), Symmetry::most_elements(model.option_count()));
-        let mut group: Names<Vec<u32>> = [identity].into_iter().collect();
+        budget: &mut WorkBudget,
+    ) -> Option<Symmetry> {
+        let work = 8 * model.option_count() + 200;
+        let mut group: Names<Vec<u32>> = Names::default();
+        group.insert(model.options().collect());
         let mut next = 0;
         while next < group.len() {
             for generator in generators {
+                budget.spend(work)?;
                 group.insert(group[next].iter().map(|&o| generator[o as usize]).collect());
-                if group.len() > limit {
-                    return Err(SymmetryError::TooLarge { limit });
+                if group.len() > Symmetry::most_elements(model.option_count()) {
+                    return None;
                 }
             }
             next += 1;
         }
-        let mut elements: Vec<_> = group.into_iter().collect();
-        elements.sort_unstable();
-        Ok(Symmetry { problem: model.fingerprint(), elements: elements.into() })
+        // Unlike a sort, this can be stopped.
+        let mut sorted = BTreeSet::new();
+        for element in group {
+            budget.spend(4 * work)?;
+            sorted.insert(element);
+        }
+        Some(Symmetry { problem: model.fingerprint(), elements: sorted.into_iter().collect() })
     }
 }
 
@@ -221,7 +230,9 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> SymmetryBuilder<'_, I, P, C> {
                 return Err(SymmetryError::BreaksItem { generator, item });
             }
         }
-        Symmetry::generated(model, &self.generators)
+        let limit = Symmetry::most_elements(model.option_count());
+        Symmetry::generated(model, &self.generators, &mut WorkBudget::new(u64::MAX, &mut || false))
+            .ok_or(SymmetryError::TooLarge { limit })
     }
 
     fn map_entries(mut self, mut map: impl FnMut(Entry) -> Option<Entry>) -> Self {

@@ -22,6 +22,7 @@ mod domination;
 mod hamiltonian;
 mod independence;
 mod irredundance;
+mod periodic;
 mod pursuit;
 mod question;
 

@@ -4,7 +4,9 @@
 //! | --- | --- |
 //! | `api` | the settings, reports, solutions and errors that users see |
 //! | `query` | a solver's question, in numbers alone |
-//! | `session` | the limits, checkpoint and shard that the searches of one call share |
+//! | `limits` | time, cancellation, and the account of nodes and work |
+//! | `store` | checkpoints, shards, and the formats of earlier releases |
+//! | `session` | what the searches of one call share |
 //! | `search` | one search: its methods, their shares of the work, and the threads |
 //! | `goals` | each goal, as a sequence of searches |
 //! | `front` | the typed calls |
@@ -12,18 +14,21 @@
 mod api;
 mod front;
 mod goals;
+mod limits;
 mod query;
 mod search;
 mod session;
+mod store;
 #[cfg(test)]
 mod tests;
 
 pub use api::{
-    CheckpointError, Error, Goal, OwnedSolution, Progress, Report, Settings, Solution, Stop,
-    Uniqueness,
+    CheckpointError, Error, OwnedSolution, Progress, Report, Settings, Solution, Stop, Uniqueness,
 };
 pub use front::{Automorphisms, Explanation, Solutions, Solver, TrySolutions};
 pub use goals::{Backbone, Estimate, Ladder, Rung};
+pub use limits::Limits;
+pub use session::{Session, Subject};
 #[cfg(fuzzing)]
-pub use session::seal;
-pub use session::{Limits, Merged, Session, Subject, merge};
+pub use store::seal;
+pub use store::{Merged, merge};

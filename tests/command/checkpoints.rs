@@ -114,7 +114,7 @@ fn a_damaged_file_is_refused_and_left_alone() {
         (good[..good.len() / 2].into(), "damaged"),
         (good.replacen(" open ", " open 1", 1), "damaged"),
         (without_a_trail.flat_map(|(_, line)| [line, "\n"]).collect(), "damaged"),
-        (good.replacen("checkpoint 1", "checkpoint 3", 1), "bad:1: it is in format 3"),
+        (good.replacen("checkpoint 1", "checkpoint 4", 1), "bad:1: it is in format 4"),
     ] {
         shell.write("bad", &text);
         shell.refuses("cover langford.dlx --count --checkpoint bad", cause);

@@ -42,7 +42,7 @@ fn published_formats_are_read() {
 fn flags_settle_a_doubtful_matrix() {
     let shell = Shell::new();
     shell.write("m.csv", "0,1\n1,0\n0,1\n1,1\n");
-    assert_eq!(shell.run("cover m.csv --count").ends(0).says("--header").out, "3\n");
+    shell.refuses("cover m.csv --count", "--header");
     for (flags, count) in [("--header yes", "2\n"), ("--header no --index no", "3\n")] {
         assert_eq!(shell.text(&format!("cover m.csv --count {flags}")), count);
     }
@@ -130,7 +130,7 @@ fn an_emitted_problem_has_the_same_count() {
         let count = shell.text(&format!("{question} --count"));
         assert_eq!(shell.text("cover emitted.dlx --count"), count, "{question}");
     }
-    shell.run("irredundant 4 --size 3 --emit dlx").ends(0).says("cannot hold the projection");
+    shell.refuses("irredundant 4 --size 3 --emit dlx", "--emit cnf");
 }
 
 #[test]
@@ -142,12 +142,16 @@ fn emitted_text_says_which_optimum_is_wanted() {
         ("unattacked 4 --size 2", "--max"),
         ("boundary 4 --size 2 --kind edge --max", "--max"),
         ("boundary 4 --size 2 --kind outer --min", "--min"),
+        ("boundary 4 --size 3 --kind outer --max", "--max"),
+        ("boundary 4 --size 3 --kind inner --min", "--min"),
     ] {
         let emitted = shell.run(&format!("{question} --emit dlx")).ends(0).says(flag);
         assert!(emitted.out.lines().next().is_some_and(|top| top.contains(flag)), "{question}");
         shell.write("emitted.dlx", emitted.out);
         let count = shell.text(&format!("{question} --count"));
         assert_eq!(shell.text(&format!("cover emitted.dlx {flag} --count")), count, "{question}");
+        let value = &shell.json(question)["value"];
+        assert_eq!(&shell.json(&format!("cover emitted.dlx {flag}"))["value"], value, "{question}");
     }
 }
 
@@ -209,7 +213,8 @@ fn a_picture_overwrites_neither_input_nor_checkpoint() {
 #[test]
 fn emitted_clauses_hold_the_givens_and_break_the_symmetry() {
     let shell = Shell::new();
-    let menu = shell.run("cover menu.dlx --given 3 --forbid 0 --emit cnf").ends(0).says("costs");
+    let menu = shell.run("cover menu.dlx --given 3 --forbid 0 --emit cnf").ends(0);
+    shell.refuses("cover menu.dlx --min --emit cnf", "cost");
     assert!(menu.out.contains("\np cnf "));
     assert!(["4 0", "-1 0"].iter().all(|unit| menu.out.lines().any(|line| line == *unit)));
     let clauses =

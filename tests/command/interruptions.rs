@@ -11,7 +11,7 @@ use quickcheck::{Arbitrary, Gen};
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
-use crate::shell::{ENDLESS, Ran, Shell, count};
+use crate::shell::{ENDLESS, Ran, Shell, count, output};
 
 /// A process that does not outlive a failed test.
 struct Running(Option<Child>);
@@ -44,7 +44,7 @@ impl Running {
     }
 
     fn wait(mut self) -> Ran {
-        Ran::new("", self.0.take().unwrap().wait_with_output().unwrap())
+        Ran::new("", output(self.0.take().unwrap()))
     }
 }
 
@@ -57,10 +57,12 @@ impl Drop for Running {
 #[test]
 fn a_signal_stops_the_search_and_saves_it() {
     let (shell, line) = (Shell::new(), format!("{ENDLESS} --json --checkpoint saved"));
+    // Under `nohup` the command would inherit the ignoring of SIGHUP. It does not inherit a handler.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
     for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
         let before = shell.read("saved");
         let mut running = Running::start(shell.command(&line).args(["--checkpoint-every", "0.2"]));
-        let has_saved = |now: String| now != before && now.contains("\ntrail ");
+        let has_saved = |now: String| now != before && now.contains("\ncube ");
         assert!(running.reaches(|| has_saved(shell.read("saved"))));
         let stopped = running.signal(signal).ends(3).says("saved in saved").answer();
         assert_eq!(stopped["status"], "stopped");
@@ -83,7 +85,7 @@ fn a_count_killed_at_twenty_random_moments_is_exact() {
             let flags = format!("--checkpoint-every 0 --threads {threads} --engine {engine}");
             let before = shell.read(&file);
             let mut running = Running::start(&mut shell.command(&format!("{line} {flags}")));
-            let has_saved = |now: String| now != before && now.contains("\ntrail ");
+            let has_saved = |now: String| now != before && now.contains("\ncube ");
             if !running.reaches(|| has_saved(shell.read(&file))) {
                 assert_eq!(running.wait().ends(0).out, format!("{total}\n"));
                 return false;

@@ -4,6 +4,8 @@
 
 mod answers;
 mod checkpoints;
+mod contract;
+mod defaults;
 mod files;
 #[cfg(unix)]
 mod interruptions;

@@ -24,7 +24,7 @@ fn every_subcommand_and_flag_is_described() {
     let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
     assert!(names.contains(&"cover"));
     for name in names.into_iter().filter(|&name| name != "help") {
-        assert!(MANUAL.contains(&format!("`{name} ")), "{name}");
+        assert!([' ', '`'].iter().any(|end| MANUAL.contains(&format!("`{name}{end}"))), "{name}");
         let help = shell.text(&format!("{name} --help"));
         let words = help.split(|letter: char| letter != '-' && !letter.is_alphabetic());
         for flag in words.filter(|word| word.starts_with("--")) {

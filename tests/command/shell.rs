@@ -1,8 +1,12 @@
 //! Running the command in a folder of its own.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -59,18 +63,22 @@ impl Shell {
 
     fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.0).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .current_dir(&self.0)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
     pub fn run(&self, line: &str) -> Ran {
-        Ran::new(line, self.command(line).output().unwrap())
+        Ran::new(line, output(self.command(line).spawn().unwrap()))
     }
 
     /// Runs a line of `sh`, in which `$0` is the command.
     #[cfg(unix)]
     pub fn script(&self, line: &str) -> Ran {
-        Ran::new(line, self.program("sh").args(["-c", line, BINARY]).output().unwrap())
+        Ran::new(line, output(self.program("sh").args(["-c", line, BINARY]).spawn().unwrap()))
     }
 
     /// The standard output of a run that finishes.
@@ -90,6 +98,31 @@ impl Shell {
     pub fn refuses(&self, line: &str, cause: &str) {
         assert_eq!(self.run(line).ends(2).says(cause).out, "", "{line}");
     }
+}
+
+/// Waits for a process, and kills it if it hangs.
+pub fn output(mut child: Child) -> Output {
+    const PATIENCE: Duration = Duration::from_secs(300);
+    fn read(pipe: Option<impl Read + Send + 'static>) -> mpsc::Receiver<Vec<u8>> {
+        let (sender, receiver) = mpsc::channel();
+        thread::spawn(move || {
+            let mut bytes = Vec::new();
+            pipe.map(|mut pipe| pipe.read_to_end(&mut bytes));
+            sender.send(bytes)
+        });
+        receiver
+    }
+    let deadline = Instant::now() + PATIENCE;
+    let pipes = [read(child.stdout.take()), read(child.stderr.take())];
+    let [stdout, stderr] = pipes.map(|pipe| pipe.recv_timeout(PATIENCE).unwrap_or_default());
+    while Instant::now() < deadline {
+        if let Some(status) = child.try_wait().unwrap() {
+            return Output { status, stdout, stderr };
+        }
+        thread::sleep(Duration::from_micros(200));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    panic!("the command hangs");
 }
 
 /// What came of a run.

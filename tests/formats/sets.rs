@@ -1,6 +1,6 @@
 //! Hitting sets, set covering and set partitioning.
 
-use quadrille::format::{read_hgr, read_scp, read_spp};
+use quadrille::format::{read_hgr, read_rail, read_scp, read_spp};
 use quickcheck::{Arbitrary, Gen};
 
 use crate::{assert_errors, clean, solutions, warned_lines};
@@ -41,6 +41,7 @@ fn solutions_are_those_of_the_definition() {
             solutions(read_scp(wrap(scp).as_bytes()).unwrap().problem()),
             expected(n, &costs)
         );
+        assert_eq!(solutions(read_rail(spp.as_bytes()).unwrap().problem()), expected(n, &costs));
         assert_eq!(
             solutions(read_spp(wrap(spp).as_bytes()).unwrap().problem()),
             expected(1, &costs)

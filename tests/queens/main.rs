@@ -7,3 +7,4 @@ mod properties;
 mod rankings;
 mod usage;
 mod variants;
+mod weights;

@@ -75,7 +75,9 @@ fn an_iterator_ends_with_the_reason_for_its_stop() {
     assert_eq!(reason(solutions(Settings::new().node_limit(100)).last()), Some(Stop::Nodes));
 
     let hopeless = pigeons(20, 19);
+    assert!(hopeless.solver().try_solutions().unwrap().next().is_none());
     let settings = Settings::new().time_limit(std::time::Duration::from_millis(20));
+    let settings = settings.engine(quadrille::Engine::Links).no_symmetry();
     let mut nothing = hopeless.solver().with(settings).try_solutions().unwrap();
     assert_eq!(reason(nothing.next()), Some(Stop::Time));
 }

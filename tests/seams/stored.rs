@@ -181,7 +181,10 @@ fn a_finished_sample_is_the_saved_one() {
     let (problem, folder) = (pairings(10), tempfile::tempdir().unwrap());
     let draw = |seed| {
         let solver = problem.solver().with(saved(&folder.path().join("saved")).seed(seed));
-        solver.solve(Goal::Sample(5)).unwrap().into_solutions()
+        let report = solver.solve(Goal::Sample(5)).unwrap();
+        (report.seed(), report.into_solutions())
     };
-    assert_eq!(draw(1), draw(2));
+    let drawn = draw(1);
+    assert_eq!(drawn.0, Some(1));
+    assert_eq!(draw(2), drawn);
 }

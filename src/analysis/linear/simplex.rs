@@ -6,13 +6,17 @@
 
 use super::Matrix;
 use super::factors::{Elimination, Factors, TINY};
-use crate::analysis::Fuel;
 use crate::random::Random;
+use crate::sort;
+use crate::work::WorkBudget;
 
 /// How far a value may be out of its bounds, and a reduced cost of the wrong sign.
 const SLACK: f64 = 1e-7;
 const DUAL_SLACK: f64 = 1e-10;
 const LEAST_PIVOT: f64 = 1e-7;
+
+/// The rounds of a ratio test after which its rivals are sorted.
+const SHORT_STEP: usize = 16;
 
 /// Each cost, in units of the grain, is moved by up to this much to break ties.
 const JITTER: f64 = 2e-5;
@@ -23,10 +27,10 @@ const OUTSIDE: u32 = u32::MAX;
 pub(crate) enum Outcome {
     Optimal,
     /// The objective has passed the cutoff.
-    Dear,
+    Costly,
     /// The [ray](Simplex::ray) should show that there is no solution.
     Infeasible,
-    /// The pivots or the fuel have run out.
+    /// The pivots or the budget have run out.
     Unfinished,
 }
 
@@ -180,7 +184,7 @@ impl Simplex {
         basis: &Basis,
         (option, is_in): (u32, bool),
         terms: (f64, u64),
-        fuel: &mut Fuel,
+        budget: &mut WorkBudget,
     ) -> f64 {
         let old = self.variables[option as usize];
         self.variables[option as usize] = Variable { lower: is_in.into(), range: 0.0, ..old };
@@ -194,18 +198,19 @@ impl Simplex {
         }
         self.restore(basis);
         self.variables[option as usize] = old;
-        fuel.burn(std::mem::take(&mut self.work));
+        budget.spend(std::mem::take(&mut self.work));
         if outcome == Outcome::Infeasible { f64::INFINITY } else { self.objective }
     }
 
-    /// Pivots until the objective is optimal or past a cutoff, or the fuel has run out.
-    pub fn solve(&mut self, cutoff: f64, fuel: &mut Fuel) -> Outcome {
+    /// Pivots until the objective is optimal or past a cutoff, or the budget has run out.
+    pub fn solve(&mut self, cutoff: f64, budget: &mut WorkBudget) -> Outcome {
         loop {
             if self.basis.factors.is_stale() {
                 self.factorise();
             }
             let outcome = self.step(cutoff);
-            if fuel.burn(std::mem::take(&mut self.work)).is_none() || outcome != Outcome::Unfinished
+            if budget.spend(std::mem::take(&mut self.work)).is_none()
+                || outcome != Outcome::Unfinished
             {
                 return outcome;
             }
@@ -316,7 +321,7 @@ impl Simplex {
     /// Makes one pivot, if there is one to make.
     fn step(&mut self, cutoff: f64) -> Outcome {
         if self.objective > cutoff {
-            return Outcome::Dear;
+            return Outcome::Costly;
         }
         let (mut worst, mut place, mut excess) = (0.0, 0, 0.0);
         let rows = self.values.iter().zip(&self.limits).zip(&self.basis.weights).enumerate();
@@ -395,15 +400,27 @@ impl Simplex {
             }
         }
         let mut left = rivals.len();
+        // The rivals from `near` to `left` have the least ratios. Most steps end within a few rounds.
+        // A long one sorts them, or its time would be quadratic.
+        let (mut near, mut rounds) = (0, 0);
         while left > 0 {
-            self.work += 4 * left;
+            rounds += 1;
+            if rounds == SHORT_STEP {
+                sort::by_number(&mut rivals[..left], |rival| !rival.1.abs().to_bits());
+                self.work += 64 * left;
+            }
             let reach = |&(_, ratio, size): &(u32, f64, f64)| ratio + DUAL_SLACK / size;
-            let most = rivals[..left]
+            if rounds >= SHORT_STEP {
+                let farthest = reach(&rivals[left - 1]);
+                near = rivals[..left].partition_point(|rival| rival.1 > farthest);
+            }
+            self.work += 4 * (left - near);
+            let most = rivals[near..left]
                 .iter()
                 .map(reach)
                 .fold(f64::INFINITY, |a, b| if b < a { b } else { a });
             let (end, mut best) = (left, (0, 0.0, 0.0));
-            for next in (0..end).rev() {
+            for next in (near..end).rev() {
                 let rival @ (number, ratio, size) = rivals[next];
                 if ratio <= most {
                     slope -= size * variables[number as usize].range;

@@ -5,15 +5,17 @@
 //! nothing but the set's class (McKay). For each such order, one element of the group brings the earliest
 //! vertices to the base points of the chain. The least of the set's images under those is canonical.
 
+use std::collections::VecDeque;
+
 use super::descent;
 use super::detect::{detect, keeping};
 use super::graph::Graph;
 use super::group::{Group, Words, orbits, words};
 use super::partition::Partition;
 use crate::Count;
-use crate::analysis::fuel::Fuel;
 use crate::problem::Model;
 use crate::random::Random;
+use crate::work::WorkBudget;
 
 /// The work of a step of one vertex towards its image.
 const STEP_WORK: usize = 3;
@@ -37,6 +39,8 @@ pub(crate) struct Class {
 pub(crate) struct Isomorphisms {
     graph: Graph,
     group: Group,
+    /// With the exchanges of twins.
+    order: Count,
     inverses: Vec<Vec<u32>>,
     /// From the top of the chain down.
     cosets: Vec<Words>,
@@ -45,11 +49,15 @@ pub(crate) struct Isomorphisms {
 }
 
 impl Isomorphisms {
-    /// All the permutations of the options that keep the problem and the marks, or `None` if the fuel
+    /// All the permutations of the options that keep the problem and the marks, or `None` if the budget
     /// or the memory does not suffice to be sure of them.
-    pub fn of(model: &Model, mark: &dyn Fn(u32) -> (i64, u8), fuel: &mut Fuel) -> Option<Self> {
-        let graph = Graph::of_problem(model, mark, fuel)?;
-        let group = Some(detect(&graph, None, fuel)).filter(|group| group.is_whole)?;
+    pub fn of(
+        model: &Model,
+        mark: &dyn Fn(u32) -> (i64, u8),
+        budget: &mut WorkBudget,
+    ) -> Option<Self> {
+        let graph = Graph::of_problem(model, mark, budget)?;
+        let group = Some(detect(&graph, None, budget)).filter(|group| group.is_whole)?;
         let invert = |map: &Vec<u32>| {
             let mut inverse = map.clone();
             (0..).zip(map).for_each(|(point, &image)| inverse[image as usize] = point);
@@ -57,7 +65,7 @@ impl Isomorphisms {
         };
         let (inverses, mut cosets) = (group.generators.iter().map(invert).collect(), Vec::new());
         for link in group.links.iter().rev() {
-            fuel.burn(STEP_WORK * link.orbit as usize * link.generators)?;
+            budget.spend(STEP_WORK * link.orbit as usize * link.generators)?;
             cosets.push(words(link.base, &group.generators[..link.generators]));
         }
         let label = |link: usize| {
@@ -67,12 +75,12 @@ impl Isomorphisms {
         };
         let is_wide = graph.options() > WIDE * (graph.vertices() - graph.options());
         let labels = is_wide.then(|| (0..cosets.len()).rev().map(label).collect());
-        Some(Isomorphisms { graph, group, inverses, cosets, labels })
+        let order = whole_order(&graph, &group, budget)?;
+        Some(Isomorphisms { graph, group, order, inverses, cosets, labels })
     }
 
     pub fn order(&self) -> Count {
-        let factors = self.twins().flat_map(|twins| 2..=twins.len() as u64);
-        factors.fold(self.group.order(), |order, factor| order * factor.into())
+        self.order.clone()
     }
 
     /// Generators, as permutations of the options.
@@ -98,24 +106,24 @@ impl Isomorphisms {
     }
 
     /// The class of these distinct options.
-    pub fn class(&self, options: &[u32], fuel: &mut Fuel) -> Option<Class> {
+    pub fn class(&self, options: &[u32], budget: &mut WorkBudget) -> Option<Class> {
         let mut set: Set =
             options.iter().filter_map(|&option| self.graph.of_option(option)).collect();
         set.sort_unstable();
         let ((least, stabiliser), keepers) = if let Some(labels) = &self.labels {
             (
-                descent::least_image(set, self.cosets.iter().zip(labels), &self.inverses, fuel)?,
+                descent::least_image(set, self.cosets.iter().zip(labels), &self.inverses, budget)?,
                 Vec::new(),
             )
         } else {
             let mut times = vec![0; self.graph.options()];
             set.iter().for_each(|&vertex| times[vertex as usize] += 1);
             let mut partition = Partition::new(&self.graph, &times);
-            partition.refine(|_| true, fuel)?;
+            partition.refine(|_| true, budget)?;
             let group =
-                Some(keeping(&self.graph, partition.clone(), fuel)).filter(|g| g.is_whole)?;
+                Some(keeping(&self.graph, partition.clone(), budget)).filter(|g| g.is_whole)?;
             (
-                (self.least_image(&set, partition, group.clone(), fuel)?, group.order()),
+                (self.least_image(&set, partition, group.clone(), budget)?, group.order()),
                 group.generators,
             )
         };
@@ -136,15 +144,15 @@ impl Isomorphisms {
         set: &Set,
         partition: Partition<'_>,
         group: Group,
-        fuel: &mut Fuel,
+        budget: &mut WorkBudget,
     ) -> Option<Set> {
         let (mut waiting, mut best) = (vec![(partition, group)], None::<Set>);
         while let Some((mut partition, group)) = waiting.pop() {
             let Some(cell) = partition.target() else {
-                best = best.into_iter().chain([self.image(set, &partition.row, fuel)?]).min();
+                best = best.into_iter().chain([self.image(set, &partition.row, budget)?]).min();
                 continue;
             };
-            fuel.burn(STEP_WORK * self.graph.vertices() * (group.generators.len() + 8))?;
+            budget.spend(STEP_WORK * self.graph.vertices() * (group.generators.len() + 8))?;
             let least = orbits(self.graph.vertices(), &group.generators);
             let base = group.links.last().map(|link| link.base);
             let stand_in = |v: u32| base.filter(|&base| least[base as usize] == v).unwrap_or(v);
@@ -158,7 +166,7 @@ impl Isomorphisms {
                     trace = (trace.rotate_left(23) ^ step).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                     true
                 };
-                partition.refine(mix, fuel)?;
+                partition.refine(mix, budget)?;
                 if trace < least_trace {
                     (kept, least_trace) = (Vec::new(), trace);
                 }
@@ -170,7 +178,7 @@ impl Isomorphisms {
                 if base == Some(vertex) {
                     below.descend();
                 } else if group.generators.iter().any(|map| map[vertex as usize] != vertex) {
-                    below = Some(keeping(&self.graph, partition.clone(), fuel))
+                    below = Some(keeping(&self.graph, partition.clone(), budget))
                         .filter(|g| g.is_whole)?;
                 }
                 waiting.push((partition, below));
@@ -180,12 +188,12 @@ impl Isomorphisms {
     }
 
     /// The image of a set under the element that brings the earliest vertices of a row to the base.
-    fn image(&self, set: &Set, row: &[u32], fuel: &mut Fuel) -> Option<Set> {
+    fn image(&self, set: &Set, row: &[u32], budget: &mut WorkBudget) -> Option<Set> {
         let (mut set, mut row, mut places) = (set.clone(), row.to_vec(), vec![0; row.len()]);
         for words in &self.cosets {
             (0..).zip(&row).for_each(|(place, &vertex)| places[vertex as usize] = place);
             let (_, word) = words.iter().min_by_key(|(point, _)| places[*point as usize])?;
-            fuel.burn(STEP_WORK * row.len() * (word.len() + 1))?;
+            budget.spend(STEP_WORK * row.len() * (word.len() + 1))?;
             for inverse in word.iter().map(|&inverse| &self.inverses[inverse]) {
                 row.iter_mut()
                     .chain(&mut set)
@@ -198,5 +206,20 @@ impl Isomorphisms {
 
     fn twins(&self) -> impl Iterator<Item = &[u32]> {
         (0..self.graph.options() as u32).map(|vertex| self.graph.twins(vertex))
+    }
+}
+
+/// The order of a graph's group, times the factorial of each number of twins.
+fn whole_order(graph: &Graph, group: &Group, budget: &mut WorkBudget) -> Option<Count> {
+    let mut factors = VecDeque::from([group.order()]);
+    for vertex in 0..graph.options() as u32 {
+        factors.extend((2..=graph.twins(vertex).len() as u64).map(Count::from));
+    }
+    // Factors of like length are multiplied, so that the time is not quadratic.
+    loop {
+        let one = factors.pop_front()?;
+        let Some(other) = factors.pop_front() else { return Some(one) };
+        budget.spend(64 * other.limbs().len())?;
+        factors.push_back(one * other);
     }
 }

@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::group::Words;
 use crate::Count;
-use crate::analysis::fuel::Fuel;
+use crate::work::WorkBudget;
 
 /// The work of a step of one option towards its image.
 const STEP_WORK: usize = 6;
@@ -26,11 +26,11 @@ pub(super) fn least_image<'l>(
     set: Set,
     links: impl Iterator<Item = (&'l Words, &'l Vec<u64>)>,
     inverses: &[Vec<u32>],
-    fuel: &mut Fuel<'_>,
+    budget: &mut WorkBudget<'_>,
 ) -> Option<(Set, Count)> {
     let mut images = vec![(set, Count::from(1))];
     for (words, labels) in links {
-        images = descend((words, labels), inverses, &images, fuel)?;
+        images = descend((words, labels), inverses, &images, budget)?;
     }
     images.into_iter().min()
 }
@@ -40,7 +40,7 @@ fn descend(
     (words, labels): (&Words, &[u64]),
     inverses: &[Vec<u32>],
     sets: &[(Set, Count)],
-    fuel: &mut Fuel<'_>,
+    budget: &mut WorkBudget<'_>,
 ) -> Option<Vec<(Set, Count)>> {
     let image = |word: &[usize], point: u32| {
         word.iter().fold(point, |point, &inverse| inverses[inverse][point as usize])
@@ -48,7 +48,7 @@ fn descend(
     let length: usize = words.iter().map(|(_, word)| word.len() + 4).sum();
     let (mut patterns, mut times) = (Vec::new(), BTreeMap::<u64, Count>::new());
     for (set, ways) in sets {
-        fuel.burn(STEP_WORK * (set.len() + 8) * length)?;
+        budget.spend(STEP_WORK * (set.len() + 8) * length)?;
         for (_, word) in words {
             let labels = set.iter().map(|&point| labels[image(word, point) as usize]);
             let pattern = labels.fold(0, u64::wrapping_add);
@@ -60,7 +60,7 @@ fn descend(
     let mut images = HashMap::<Set, Count>::new();
     let pairs = sets.iter().flat_map(|set| words.iter().map(move |(_, word)| (set, word)));
     for (((set, ways), word), _) in pairs.zip(patterns).filter(|pair| pair.1 == rarest) {
-        fuel.burn(STEP_WORK * 16 * set.len())?;
+        budget.spend(STEP_WORK * 16 * set.len())?;
         let mut set: Set = set.iter().map(|&point| image(word, point)).collect();
         set.sort_unstable();
         *images.entry(set).or_default() += ways;

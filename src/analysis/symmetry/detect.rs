@@ -3,7 +3,7 @@
 //! A *first path* singles out one vertex after another, the *base*, until each has a cell of its own.
 //! Then, from the deepest level up, each other vertex of a base point's cell is tried in its place.
 //! A path that leaves the same traces suggests a permutation, which is checked edge by edge. So every
-//! generator is sound, and when the fuel runs out, those found so far make a subgroup.
+//! generator is sound, and when the budget runs out, those found so far make a subgroup.
 
 use std::ops::Range;
 
@@ -12,10 +12,7 @@ use foldhash::{HashSet, HashSetExt};
 use super::graph::Graph;
 use super::group::{Group, Link, add_orbit};
 use super::partition::Partition;
-use crate::analysis::fuel::Fuel;
-
-/// The most that the generators, times the vertices, may be: 256 MB.
-const MOST_CELLS: usize = 1 << 26;
+use crate::work::WorkBudget;
 
 /// The work of setting up a vertex, of checking an edge, and of a step round an orbit.
 const VERTEX_WORK: usize = 64;
@@ -49,39 +46,39 @@ struct Search<'g> {
     group: Group,
 }
 
-/// The automorphisms that fix the `pinned` vertex, or a subgroup of them if the fuel runs out.
-pub(crate) fn detect(graph: &Graph, pinned: Option<u32>, fuel: &mut Fuel<'_>) -> Group {
+/// The automorphisms that fix the `pinned` vertex, or a subgroup of them if the budget runs out.
+pub(crate) fn detect(graph: &Graph, pinned: Option<u32>, budget: &mut WorkBudget<'_>) -> Group {
     let mut partition = Partition::new(graph, &[]);
     pinned.inspect(|&vertex| partition.single_out(vertex));
-    keeping(graph, partition, fuel)
+    keeping(graph, partition, budget)
 }
 
 /// The same for those that keep each cell of a partition.
 pub(super) fn keeping<'g>(
     graph: &'g Graph,
     partition: Partition<'g>,
-    fuel: &mut Fuel<'_>,
+    budget: &mut WorkBudget<'_>,
 ) -> Group {
     let (levels, trace, first, group) = Default::default();
     let mut search = Search { graph, partition, levels, trace, first, group };
-    let is_whole = search.first_path(fuel).and_then(|()| search.climb(fuel)).is_some();
+    let is_whole = search.first_path(budget).and_then(|()| search.climb(budget)).is_some();
     Group { is_whole, ..search.group }
 }
 
 impl Search<'_> {
-    fn first_path(&mut self, fuel: &mut Fuel<'_>) -> Option<()> {
+    fn first_path(&mut self, budget: &mut WorkBudget<'_>) -> Option<()> {
         let Search { graph, partition, levels, trace, .. } = self;
-        fuel.burn(VERTEX_WORK * graph.vertices())?;
-        partition.refine(|_| true, fuel)?;
+        budget.spend(VERTEX_WORK * graph.vertices())?;
+        partition.refine(|_| true, budget)?;
         while let Some(cell) = partition.target() {
-            fuel.burn(CHECK_WORK * (graph.vertices() - graph.options()))?;
+            budget.spend(CHECK_WORK * (graph.vertices() - graph.options()))?;
             let (base, mark, start) = (partition.cell(cell)[0], partition.mark(), trace.len());
             partition.single_out(base);
             let record = |step| {
                 trace.push(step);
                 true
             };
-            partition.refine(record, fuel)?;
+            partition.refine(record, budget)?;
             levels.push(Level { cell, base, mark, trace: start..trace.len() });
         }
         self.first.clone_from(&partition.row);
@@ -89,7 +86,7 @@ impl Search<'_> {
     }
 
     /// Finds the orbit of each base point under the automorphisms that fix those before it.
-    fn climb(&mut self, fuel: &mut Fuel<'_>) -> Option<()> {
+    fn climb(&mut self, budget: &mut WorkBudget<'_>) -> Option<()> {
         for depth in (0..self.levels.len()).rev() {
             let Level { cell, base, mark, .. } = self.levels[depth];
             self.partition.undo_to(mark);
@@ -98,7 +95,7 @@ impl Search<'_> {
                 if orbit.contains(&vertex) || failed.contains(&vertex) {
                     continue;
                 }
-                let found = self.map_to(depth, vertex, fuel)?;
+                let found = self.map_to(depth, vertex, budget)?;
                 self.partition.undo_to(mark);
                 let Group { generators, links, .. } = &mut self.group;
                 let Some(generator) = found else {
@@ -110,22 +107,28 @@ impl Search<'_> {
                 add_orbit(&mut orbit, base, generators);
                 links.pop_if(|link| link.base == base);
                 links.push(Link { base, orbit: orbit.len() as u32, generators: generators.len() });
-                fuel.burn(ORBIT_WORK * orbit.len() * generators.len())?;
-                (generators.len() * self.first.len() <= MOST_CELLS).then_some(())?;
+                budget.spend(ORBIT_WORK * orbit.len() * generators.len())?;
+                budget.hold(size_of::<u32>() * generators.len() * self.first.len())?;
             }
         }
         Some(())
     }
 
     /// An automorphism that fixes the base points above this depth and takes its own to `vertex`.
-    fn map_to(&mut self, depth: usize, vertex: u32, fuel: &mut Fuel) -> Option<Option<Vec<u32>>> {
+    fn map_to(
+        &mut self,
+        depth: usize,
+        vertex: u32,
+        budget: &mut WorkBudget,
+    ) -> Option<Option<Vec<u32>>> {
         let mut path =
             vec![Attempt { vertex, mark: self.partition.mark(), others: Some(Vec::new()) }];
         while let Some(last) = path.last() {
             let level = &self.levels[depth + path.len() - 1];
             let mut steps = self.trace[level.trace.clone()].iter();
             self.partition.single_out(last.vertex);
-            if self.partition.refine(|step| steps.next() == Some(&step), fuel)? && steps.len() == 0
+            if self.partition.refine(|step| steps.next() == Some(&step), budget)?
+                && steps.len() == 0
             {
                 if let Some(&Level { cell, base, .. }) = self.levels.get(depth + path.len()) {
                     let stays = self.partition.cell_of(base) == cell;
@@ -133,7 +136,7 @@ impl Search<'_> {
                     path.push(Attempt { vertex, mark: self.partition.mark(), others: None });
                     continue;
                 }
-                fuel.burn(CHECK_WORK * (self.graph.size() + 2 * self.first.len()))?;
+                budget.spend(CHECK_WORK * (self.graph.size() + 2 * self.first.len()))?;
                 let mut map = vec![0; self.first.len()];
                 self.first.iter().zip(&self.partition.row).for_each(|(&v, &w)| map[v as usize] = w);
                 if is_automorphism(self.graph, &map) {
@@ -142,7 +145,7 @@ impl Search<'_> {
             }
             while let Some(Attempt { vertex, mark, others }) = path.pop() {
                 self.partition.undo_to(mark);
-                let mut others = others.or_else(|| self.others(vertex, &path, fuel))?;
+                let mut others = others.or_else(|| self.others(vertex, &path, budget))?;
                 if let Some(vertex) = others.pop() {
                     path.push(Attempt { vertex, mark, others: Some(others) });
                     break;
@@ -153,12 +156,17 @@ impl Search<'_> {
     }
 
     /// The rest of a failed vertex's cell, less those that a known automorphism shows to be alike.
-    fn others(&self, failed: u32, path: &[Attempt], fuel: &mut Fuel<'_>) -> Option<Vec<u32>> {
+    fn others(
+        &self,
+        failed: u32,
+        path: &[Attempt],
+        budget: &mut WorkBudget<'_>,
+    ) -> Option<Vec<u32>> {
         let fixes = |map: &&Vec<u32>| path.iter().all(|at| map[at.vertex as usize] == at.vertex);
         let generators: Vec<_> = self.group.generators.iter().filter(fixes).collect();
         let (cell, mut seen) =
             (self.partition.cell(self.partition.cell_of(failed)), HashSet::new());
-        fuel.burn(ORBIT_WORK * (cell.len() + path.len()) * (self.group.generators.len() + 1))?;
+        budget.spend(ORBIT_WORK * (cell.len() + path.len()) * (self.group.generators.len() + 1))?;
         add_orbit(&mut seen, failed, &generators);
         let is_new = |&vertex: &u32| {
             let before = seen.len();

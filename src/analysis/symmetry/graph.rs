@@ -10,8 +10,8 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::analysis::fuel::Fuel;
 use crate::problem::{Model, NO_COLOUR, UNBOUNDED};
+use crate::work::WorkBudget;
 
 const NONE: u32 = u32::MAX;
 
@@ -44,9 +44,9 @@ impl Graph {
     pub fn of_problem(
         model: &Model,
         mark: &dyn Fn(u32) -> (i64, u8),
-        fuel: &mut Fuel<'_>,
+        budget: &mut WorkBudget<'_>,
     ) -> Option<Graph> {
-        Graph::new(model, &model.options().collect::<Vec<_>>(), None, mark, fuel)
+        Graph::new(model, &model.options().collect::<Vec<_>>(), None, mark, budget)
     }
 
     /// The graph of what is left to choose among the `live` options, ascending, once each item has
@@ -55,9 +55,9 @@ impl Graph {
         model: &Model,
         (live, used): (&[u32], &[u32]),
         mark: &dyn Fn(u32) -> (i64, u8),
-        fuel: &mut Fuel<'_>,
+        budget: &mut WorkBudget<'_>,
     ) -> Option<Graph> {
-        Graph::new(model, live, Some(used), mark, fuel)
+        Graph::new(model, live, Some(used), mark, budget)
     }
 
     fn new(
@@ -65,11 +65,12 @@ impl Graph {
         options: &[u32],
         used: Option<&[u32]>,
         mark: &dyn Fn(u32) -> (i64, u8),
-        fuel: &mut Fuel<'_>,
+        budget: &mut WorkBudget<'_>,
     ) -> Option<Graph> {
         let entries: usize = options.iter().map(|&option| model.row(option).len()).sum();
-        let mut pay =
-            || fuel.burn(ENTRY_WORK * entries + VERTEX_WORK * (options.len() + model.items.len()));
+        let mut pay = || {
+            budget.spend(ENTRY_WORK * entries + VERTEX_WORK * (options.len() + model.items.len()))
+        };
         pay()?;
         let mut columns = Lists::grouped(model.items.len(), || {
             let row = |(place, &option)| {
@@ -225,7 +226,7 @@ struct Lists<T> {
 }
 
 impl<T: Copy + Default> Lists<T> {
-    /// Sorts values into so many lists, by two passes over (list, value).
+    /// Sorts values into this many lists, by two passes over (list, value).
     fn grouped<I: Iterator<Item = (u32, T)>>(lists: usize, pairs: impl Fn() -> I) -> Lists<T> {
         let mut starts = vec![0; lists + 2];
         pairs().for_each(|(list, _)| starts[list as usize + 2] += 1);

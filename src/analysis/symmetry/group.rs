@@ -38,7 +38,7 @@ impl Group {
     }
 }
 
-/// By point, of so many: the least point of its orbit.
+/// By point, of this many: the least point of its orbit.
 pub(crate) fn orbits(points: usize, generators: &[impl AsRef<[u32]>]) -> Vec<u32> {
     let (mut least, mut stack) = (vec![u32::MAX; points], Vec::new());
     for start in 0..points as u32 {

@@ -8,7 +8,7 @@
 use std::collections::VecDeque;
 
 use super::graph::Graph;
-use crate::analysis::fuel::Fuel;
+use crate::work::WorkBudget;
 
 /// The work of following an edge, and of a step of a split.
 const EDGE_WORK: usize = 8;
@@ -117,7 +117,11 @@ impl<'g> Partition<'g> {
 
     /// Refines, and shows each step of the trace to `agrees`. If that says no, so does the result,
     /// and the partition is only fit to be undone.
-    pub fn refine(&mut self, mut agrees: impl FnMut(u64) -> bool, fuel: &mut Fuel) -> Option<bool> {
+    pub fn refine(
+        &mut self,
+        mut agrees: impl FnMut(u64) -> bool,
+        budget: &mut WorkBudget,
+    ) -> Option<bool> {
         while let Some(cell) = self.queue.pop_front() {
             self.cells[cell as usize].is_queued = false;
             let (mut work, mut trace) =
@@ -129,7 +133,7 @@ impl<'g> Partition<'g> {
                 self.split(cell, &mut trace);
             }
             self.touched.clear();
-            fuel.burn(work)?;
+            budget.spend(work)?;
             if !agrees(trace) {
                 return Some(false);
             }

@@ -52,8 +52,7 @@ pub trait Scene: Sync {
 pub struct Answer<'a, S: Scene> {
     pub scene: &'a S,
     pub report: &'a Report<S::Solution>,
-    /// `None` if the solutions were listed.
-    pub goal: Option<Goal>,
+    pub goal: Goal,
     /// The solution that stands for the answer.
     pub solution: Option<&'a S::Solution>,
     /// The value of each of the report's solutions, if all are known.
@@ -81,22 +80,24 @@ struct Several<'a, S> {
 
 impl<S: Scene> Answer<'_, S> {
     pub fn print(&self, output: &Output) -> Result<(), Failure> {
+        let drawing = Drawing::new(output, || self.picture());
         if output.json {
             self.print_json()?;
         } else {
             self.print_text()?;
         }
-        let picture = || {
-            if self.sheet.len() > SHEET {
-                console::warn(format_args!("the sheet shows the first {SHEET} solutions"));
-            }
-            if self.sheet.len() > 1 {
-                return Some(Picture::sheet(self.sheet.iter().take(SHEET)));
-            }
-            let picture = self.scene.picture(self.solution?)?;
-            Some(picture.with_title(self.verdict().unwrap_or_default().trim_end_matches('.')).svg())
-        };
-        output.svg.iter().try_for_each(|path| draw(path, picture()))
+        drawing.save()
+    }
+
+    fn picture(&self) -> Option<String> {
+        if self.sheet.len() > SHEET {
+            console::warn(format_args!("the sheet shows the first {SHEET} solutions"));
+        }
+        if self.sheet.len() > 1 {
+            return Some(Picture::sheet(self.sheet.iter().take(SHEET)));
+        }
+        let picture = self.scene.picture(self.solution?)?;
+        Some(picture.with_title(self.verdict().unwrap_or_default().trim_end_matches('.')).svg())
     }
 
     fn print_json(&self) -> Result<(), Failure> {
@@ -107,7 +108,8 @@ impl<S: Scene> Answer<'_, S> {
             .maybe("shard", self.shard.map(|shard| shard.to_string()))
             .with("solution", self.solution.map(|found| self.scene.json(found)))
             .maybe("class_size", self.solution.and_then(|found| self.scene.class_size(found)))
-            .and(&self.more);
+            .and(&self.more)
+            .with_warnings();
         if self.is_streamed {
             console::write(b"],")?;
             answer.fields().try_for_each(|(name, value)| {
@@ -116,7 +118,7 @@ impl<S: Scene> Answer<'_, S> {
             console::write(b"\"values\":")?;
             return console::write_json(&self.values).and_then(|()| print("}"));
         }
-        if !matches!(self.goal, Some(Goal::Best(_) | Goal::Sample(_))) {
+        if !matches!(self.goal, Goal::Best(_) | Goal::Sample(_)) {
             return console::print_json(&answer);
         }
         let solutions = Array(self.report.solutions().iter().map(|each| self.scene.json(each)));
@@ -125,12 +127,11 @@ impl<S: Scene> Answer<'_, S> {
 
     fn print_text(&self) -> Result<(), Failure> {
         let notes = self.report.notes().iter().map(|note| format!("note: {note}"));
-        if !matches!(self.goal, Some(Goal::First | Goal::Random | Goal::Best(_) | Goal::Sample(_)))
-        {
+        if !matches!(self.goal, Goal::First | Goal::Random | Goal::Best(_) | Goal::Sample(_)) {
             // Standard output holds the number, the table or the list, and nothing else.
             let count = self.report.count().filter(|_| self.report.is_complete());
             if count.is_some() {
-                count.iter().filter(|_| self.goal == Some(Goal::Count)).try_for_each(print)?;
+                count.iter().filter(|_| self.goal == Goal::Count).try_for_each(print)?;
                 self.table().try_for_each(|(key, count)| print(format_args!("{key} {count}")))?;
             }
             console::flush()?;
@@ -141,14 +142,12 @@ impl<S: Scene> Answer<'_, S> {
                 (Some(n), Some(shard)) => {
                     tell(format!("{} in shard {shard}.", several(n, "solution")))
                 }
-                (Some(n), None) if self.goal != Some(Goal::Count) => {
-                    tell(several(n, "solution") + ".")
-                }
+                (Some(n), None) if self.goal != Goal::Count => tell(several(n, "solution") + "."),
                 _ => {}
             }
             return Ok(());
         }
-        let (mut text, is_ranked) = (String::new(), matches!(self.goal, Some(Goal::Best(_))));
+        let (mut text, is_ranked) = (String::new(), matches!(self.goal, Goal::Best(_)));
         let mut values = self.values.iter().flatten().filter(|_| is_ranked);
         for solution in self.report.solutions().iter().filter(|_| !self.is_streamed) {
             text.clear();
@@ -156,7 +155,7 @@ impl<S: Scene> Answer<'_, S> {
                 text += &(self.scene.words(value) + "\n");
             }
             self.scene.describe(&mut text, solution);
-            if !matches!(self.goal, Some(Goal::First | Goal::Random)) {
+            if !matches!(self.goal, Goal::First | Goal::Random) {
                 text.push('\n');
             }
             console::write(text.as_bytes())?;
@@ -186,7 +185,7 @@ impl<S: Scene> Answer<'_, S> {
         let bound = report.bound().map(|bound| format!("; the proved bound{part} is {bound}"));
         let bound = bound.unwrap_or_default();
         Some(match report.value().map(words) {
-            None if self.solution.is_some() || self.goal == Some(Goal::Sample(0)) => return None,
+            None if self.solution.is_some() || self.goal == Goal::Sample(0) => return None,
             None if report.is_complete() => format!("No solution{part}."),
             None => format!("No solution was found before the search stopped{bound}."),
             Some(value) if !self.optimises => format!("{value}."),
@@ -221,13 +220,29 @@ pub fn conclude<S>(report: &Report<S>, run: &Run) -> Result<Ending, Failure> {
     flushed.map(|()| if stop == Stop::Solutions { Ending::Finished } else { Ending::Stopped })
 }
 
-/// Writes an SVG file. The results go out first, so that a bad path cannot lose them.
-pub fn draw(path: &Path, picture: Option<String>) -> Result<(), Failure> {
-    console::flush()?;
-    let Some(picture) = picture else {
-        console::warn(format_args!("{}: not written: there is nothing to draw", path.display()));
-        return Ok(());
-    };
-    fs::write(path, picture)
-        .map_err(|error| Failure::System(format!("{}: cannot write it: {error}", path.display())))
+/// The SVG file that `--svg` asks for, if there is something to draw.
+pub struct Drawing<'a>(Option<(&'a Path, String)>);
+
+impl Drawing<'_> {
+    /// It is made before the results are printed, so that they can hold its warnings.
+    pub fn new(output: &Output, draw: impl FnOnce() -> Option<String>) -> Drawing<'_> {
+        let Some(path) = output.svg.as_deref() else { return Drawing(None) };
+        let picture = draw();
+        if picture.is_none() {
+            console::warn(format_args!(
+                "{}: not written: there is nothing to draw",
+                path.display()
+            ));
+        }
+        Drawing(picture.map(|picture| (path, picture)))
+    }
+
+    /// The results go out first, so that a bad path cannot lose them.
+    pub fn save(self) -> Result<(), Failure> {
+        let Some((path, picture)) = self.0 else { return Ok(()) };
+        console::flush()?;
+        let failure =
+            |error| Failure::System(format!("{}: cannot write it: {error}", path.display()));
+        fs::write(path, picture).map_err(failure)
+    }
 }

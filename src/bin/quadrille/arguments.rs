@@ -69,6 +69,8 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// List the names that --engine takes
+    Engines,
 }
 
 impl Command {
@@ -79,9 +81,9 @@ impl Command {
             Command::Question(question) => &question.asked().flags,
             Command::Pursuit { time_limit, output, .. } => return Some((*time_limit, output)),
             Command::Graph { output, run, .. } => return Some((run.time_limit, output)),
-            Command::Merge { .. } => return None,
+            Command::Merge { .. } | Command::Engines => return None,
         };
-        flags.task.emit.is_none().then_some((flags.run.time_limit, &flags.output))
+        flags.action.emit.is_none().then_some((flags.run.time_limit, &flags.output))
     }
 }
 
@@ -90,7 +92,7 @@ impl Command {
 pub struct Cover {
     /// The problem; - is standard input
     pub file: PathBuf,
-    /// The file's format [default: matrix for .csv and .tsv, hgr for .hgr, otherwise dlx]
+    /// The file's format [default: matrix for .csv and .tsv; hgr, scp and spp by those endings; otherwise dlx]
     #[arg(long)]
     pub format: Option<Format>,
     /// Whether a matrix has a row of item names [default: as the file shows]
@@ -99,10 +101,16 @@ pub struct Cover {
     /// Whether a matrix has a column of row labels [default: as the file shows]
     #[arg(long, value_name = "yes|no", value_parser = one_of(&ANSWERS), hide_possible_values = true)]
     pub index: Option<bool>,
+    /// Read a matrix's blank cells as 0, even where other zeros are written
+    #[arg(long)]
+    pub blank_is_zero: bool,
+    /// Cover each column of a matrix once or more
+    #[arg(long)]
+    pub at_least_once: bool,
     /// Ask about the cheapest solutions
     #[arg(long, conflicts_with = "max")]
     pub min: bool,
-    /// Ask about the dearest solutions
+    /// Ask about the costliest solutions
     #[arg(long)]
     pub max: bool,
     /// Force these options in: numbers from 0, as in 3,17
@@ -133,6 +141,8 @@ pub enum Format {
     Scp,
     /// OR-Library set partitioning
     Spp,
+    /// OR-Library set covering by columns
+    Rail,
 }
 
 #[derive(Subcommand)]

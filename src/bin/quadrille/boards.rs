@@ -89,7 +89,7 @@ fn ask<K: Kind>(
         let (given, forbidden) =
             (vertices(&graph, &asked.given)?, vertices(&graph, &asked.forbid)?);
         let start =
-            asked.flags.task.start.as_ref().map(|start| groups(&graph, start)).transpose()?;
+            asked.flags.action.start.as_ref().map(|start| groups(&graph, start)).transpose()?;
         let echo = echo::question(name, question, graph.board());
         let question = asked.size.into_iter().fold(make(graph), queens::Question::size);
         let question = start
@@ -102,8 +102,8 @@ fn ask<K: Kind>(
         let board = |side| pose(asked.place.moves.on(Board::square(side)?).into());
         return series::run(first..=last, board, optimises, &asked.flags, threads);
     }
-    let named = pose(input::graph(&asked.place)?)?;
-    match asked.flags.task.emit {
+    let named = pose(input::graph(&asked.place, !asked.place.unweighted)?)?;
+    match asked.flags.action.emit {
         Some(format) => export(&named.question.encode()?, format, optimum, asked.break_symmetry),
         None => search::run(&named, optimises, &asked.flags, threads),
     }
@@ -111,7 +111,7 @@ fn ask<K: Kind>(
 
 /// Refuses the combinations of flags that depend on their values or on the subcommand.
 fn check(name: &str, asked: &Asked) -> Result<(), Failure> {
-    let emit = asked.flags.task.emit;
+    let emit = asked.flags.action.emit;
     // Armies can swap colours on any graph.
     let is_rigid = asked.place.graph.is_some() && name != "armies";
     Err(Failure::input(if asked.break_symmetry && emit != Some(Emit::Cnf) {
@@ -159,13 +159,14 @@ fn export(
         console::warn("this encoding has no symmetry to break");
     }
     if format == Emit::Dlx && encoding.projection().is_some() {
-        console::warn(
-            "the format cannot hold the projection, so several solutions may stand for one answer",
-        );
+        return Err(Failure::input(
+            "several solutions of this encoding may stand for one answer, and DLX text cannot say \
+             so; --emit cnf can",
+        ));
     }
     match format {
         Emit::Dlx => emit::dlx_numbered(encoding.problem(), optimum),
-        Emit::Cnf => emit::cnf(encoding.problem(), |cnf| {
+        Emit::Cnf => emit::cnf(encoding.problem(), optimum, |cnf| {
             let cnf = encoding.projection().into_iter().try_fold(cnf, Cnf::project)?;
             symmetry.iter().try_fold(cnf, |cnf, symmetry| cnf.break_symmetry(symmetry))
         }),
@@ -192,7 +193,11 @@ impl<K: Kind> Scene for Named<K> {
     }
 
     fn words(&self, value: i64) -> String {
-        values::words(self.name, self.question.graph().board(), value)
+        let graph = self.question.graph();
+        if graph.weights().is_some() {
+            return format!("weight {value}");
+        }
+        values::words(self.name, graph.board(), value)
     }
 
     fn name(&self, vertex: usize) -> String {
@@ -250,7 +255,7 @@ impl<K: Kind> Search for Named<K> {
         self.has_classes.then(|| self.question.clone().with(settings).group_order()).transpose()
     }
 
-    fn estimate(&self, settings: Settings) -> Result<Estimate, Error> {
-        self.question.clone().with(settings).estimate()
+    fn estimate(&self, settings: Settings, goal: Goal) -> Result<Estimate, Error> {
+        self.question.clone().with(settings).estimate_for(goal)
     }
 }

@@ -5,13 +5,14 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::process;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
-use crate::failure::Failure;
+use crate::failure::{Ending, Failure};
 use crate::outlet;
 
 const QUIET: Duration = Duration::from_secs(1);
@@ -21,6 +22,8 @@ static RESULTS: LazyLock<Mutex<BufWriter<Stdout>>> =
     LazyLock::new(|| Mutex::new(BufWriter::with_capacity(1 << 16, Stdout)));
 /// It is there while a search runs with a terminal on standard error.
 static BAR: Mutex<Option<Bar>> = Mutex::new(None);
+
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 struct Bar {
     shown: Option<ProgressBar>,
@@ -78,14 +81,50 @@ pub fn flush() -> Result<(), Failure> {
     lock(&RESULTS).flush().map_err(|error| Failure::output(error.kind(), error))
 }
 
-/// Writes a line to standard error.
+/// Writes a line to standard error. Control characters, as a file's name may have, are escaped.
 pub fn tell(line: impl Display) {
+    let mut text = String::new();
+    for character in line.to_string().chars() {
+        match character.is_control() {
+            true => text.extend(character.escape_default()),
+            false => text.push(character),
+        }
+    }
+    text.push('\n');
     lock(&BAR).iter_mut().for_each(Bar::hide);
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    let _ = io::stderr().write_all(text.as_bytes());
 }
 
 pub fn warn(doubt: impl Display) {
     tell(format_args!("warning: {doubt}"));
+    lock(&WARNINGS).push(doubt.to_string());
+}
+
+/// The warnings since the last call, for an answer in JSON.
+pub fn take_warnings() -> Option<Vec<String>> {
+    Some(std::mem::take(&mut *lock(&WARNINGS))).filter(|warnings| !warnings.is_empty())
+}
+
+/// Says why there is no answer, and ends the command.
+pub fn fail(failure: Failure) -> ! {
+    end_bar();
+    let (status, message, details) = match failure {
+        Failure::Input(message) => (2, message, Vec::new()),
+        Failure::Faults(message, faults) => (2, message, faults),
+        Failure::System(message) => (1, message, Vec::new()),
+        Failure::ClosedPipe => process::exit(0),
+        Failure::Blocked => {
+            tell("standard output was blocked, so the results are cut short");
+            Ending::Stopped.exit()
+        }
+    };
+    // Solutions that were listed before the failure are still good.
+    let _ = flush();
+    tell(format_args!("error: {message}"));
+    for detail in details {
+        tell(format_args!("  {detail}"));
+    }
+    process::exit(status)
 }
 
 pub fn begin_bar() {

@@ -26,23 +26,23 @@ pub fn run(cover: &Cover, threads: Option<usize>) -> Result<Ending, Failure> {
     let Cover { flags, given, forbid, .. } = cover;
     if flags.output.svg.is_some() {
         return Err(Failure::input(NO_PICTURE));
-    } else if flags.task.emit == Some(Emit::Dlx) && given.len() + forbid.len() > 0 {
+    } else if flags.action.emit == Some(Emit::Dlx) && given.len() + forbid.len() > 0 {
         return Err(Failure::input("DLX text cannot hold --given or --forbid; --emit cnf can"));
-    } else if cover.numbered && flags.task.emit != Some(Emit::Dlx) {
+    } else if cover.numbered && flags.action.emit != Some(Emit::Dlx) {
         return Err(Failure::input("--numbered goes with --emit dlx"));
     }
     let problem = &input::problem(cover)?;
     let (given, forbid) = (given.iter().copied(), forbid.iter().copied());
     let optimum = Optimum::of(cover.min, cover.max);
-    let optimises = optimum.is_some() || flags.task.best.is_some();
+    let optimises = optimum.is_some() || flags.action.best.is_some();
     if optimises && !emit::has_costs(problem) {
         let file = input::name(&cover.file);
         console::warn(format_args!("{file}: no option has a cost, so every solution is optimal"));
     }
-    match flags.task.emit {
+    match flags.action.emit {
         Some(Emit::Dlx) if cover.numbered => emit::dlx_numbered(problem, optimum),
         Some(Emit::Dlx) => emit::dlx(problem, optimum),
-        Some(Emit::Cnf) => emit::cnf(problem, |cnf| cnf.given(given)?.forbid(forbid)),
+        Some(Emit::Cnf) => emit::cnf(problem, optimum, |cnf| cnf.given(given)?.forbid(forbid)),
         None => {
             let solver = problem.solver().given(given).forbid(forbid);
             let solver = if cover.min { solver.minimise() } else { solver };
@@ -63,21 +63,19 @@ pub fn run(cover: &Cover, threads: Option<usize>) -> Result<Ending, Failure> {
 /// The solution to begin from. If it is none, the error says all that is wrong with it.
 fn start(problem: &TextProblem, cover: &Cover) -> Result<Option<Vec<usize>>, Failure> {
     const MOST_FAULTS: usize = 20;
-    let Some(start) = &cover.flags.task.start else { return Ok(None) };
+    let Some(start) = &cover.flags.action.start else { return Ok(None) };
     let options = start.iter().filter(|text| !text.is_empty()).map(|text| values::option(text));
     let options = options
         .collect::<Result<Vec<_>, _>>()
         .map_err(|why| Failure::Input(format!("--start: {why}")))?;
     let faults = problem.violations(&options);
     if !faults.is_empty() {
-        let listed = faults.iter().take(MOST_FAULTS).map(|fault| format!("\n  {fault}"));
-        let more = (faults.len() > MOST_FAULTS)
-            .then(|| format!("\n  and {} more", faults.len() - MOST_FAULTS));
-        return Err(Failure::Input(format!(
-            "--start is no solution:{}",
-            String::from_iter(listed.chain(more))
-        )));
-    } else if !cover.min && !cover.max && cover.flags.task.best.is_none() {
+        let mut lines: Vec<_> = faults.iter().take(MOST_FAULTS).map(ToString::to_string).collect();
+        if faults.len() > MOST_FAULTS {
+            lines.push(format!("and {} more", faults.len() - MOST_FAULTS));
+        }
+        return Err(Failure::Faults("--start is no solution:".into(), lines));
+    } else if !cover.min && !cover.max && cover.flags.action.best.is_none() {
         return Err(Failure::input("--start goes with --min or --max"));
     }
     Ok(Some(options))
@@ -180,7 +178,7 @@ impl Search for File<'_> {
         Ok(Some(group.get_or_init(|| found).order()))
     }
 
-    fn estimate(&self, settings: Settings) -> Result<Estimate, Error> {
-        self.solver.clone().with(settings).estimate()
+    fn estimate(&self, settings: Settings, goal: Goal) -> Result<Estimate, Error> {
+        self.solver.clone().with(settings).estimate_for(goal)
     }
 }

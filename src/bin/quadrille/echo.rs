@@ -14,7 +14,8 @@ pub fn cover(cover: &Cover) -> Object {
         object,
         [("min", cover.min), ("max", cover.max), ("up_to_symmetry", cover.up_to_symmetry)],
     );
-    task(
+    let object = flags(object, [("at_least_once", cover.at_least_once)]);
+    action(
         object.maybe("given", some(&cover.given)).maybe("forbid", some(&cover.forbid)),
         &cover.flags,
     )
@@ -50,13 +51,14 @@ pub fn question(name: &str, question: &Question, board: Option<Board>) -> Object
         .maybe("size", asked.size)
         .maybe("given", some(&asked.given))
         .maybe("forbid", some(&asked.forbid));
-    task(flags(object, [("up_to_symmetry", asked.up_to_symmetry)]), &asked.flags)
+    action(flags(object, [("up_to_symmetry", asked.up_to_symmetry)]), &asked.flags)
 }
 
 pub fn place(command: &str, place: &Place, board: Option<Board>) -> Object {
     let object =
         board.map_or(Object::default().with("command", command), |board| on_board(command, board));
-    object.maybe("graph", place.graph.as_ref().map(|path| path.to_string_lossy()))
+    let object = object.maybe("graph", place.graph.as_ref().map(|path| path.to_string_lossy()));
+    flags(object, [("unweighted", place.unweighted)])
 }
 
 pub fn on_board(command: &str, board: Board) -> Object {
@@ -67,24 +69,23 @@ pub fn on_board(command: &str, board: Board) -> Object {
     })
 }
 
-fn task(object: Object, Flags { task, run, .. }: &Flags) -> Object {
-    let (goal, is_seeded) = match task.goal() {
-        None => ("all", false),
-        Some(Goal::Count) => ("count", false),
-        Some(Goal::BySize) => ("by-size", false),
-        Some(Goal::ByCost) => ("by-cost", false),
-        Some(Goal::Marginals) => ("marginals", false),
-        Some(Goal::Best(_)) => ("best", false),
-        Some(Goal::Sample(_)) => ("sample", true),
-        Some(Goal::Random) => ("random", true),
-        Some(_) => ("first", false),
+fn action(object: Object, Flags { action, run, .. }: &Flags) -> Object {
+    let goal = match action.goal() {
+        Goal::All => "all",
+        Goal::Count => "count",
+        Goal::BySize => "by-size",
+        Goal::ByCost => "by-cost",
+        Goal::Marginals => "marginals",
+        Goal::Best(_) => "best",
+        Goal::Sample(_) => "sample",
+        Goal::Random => "random",
+        _ => "first",
     };
     object
         .with("goal", goal)
-        .maybe("limit", task.limit)
-        .maybe("best", task.best)
-        .maybe("sample", task.sample)
-        .maybe("seed", is_seeded.then(|| run.seed.unwrap_or(0)))
+        .maybe("limit", action.limit)
+        .maybe("best", action.best)
+        .maybe("sample", action.sample)
         .maybe("gap", run.gap)
 }
 

@@ -76,12 +76,13 @@ fn write(
 /// Writes a problem's clauses, with whatever `amend` adds to them.
 pub fn cnf<'p, I, P, C>(
     problem: &'p Problem<I, P, C>,
+    optimum: Option<Optimum>,
     amend: impl FnOnce(Cnf<'p, I, P, C>) -> Result<Cnf<'p, I, P, C>, CnfError>,
 ) -> Result<Ending, Failure> {
-    let cnf = Cnf::new(problem).and_then(amend).map_err(Failure::input)?;
-    if has_costs(problem) {
-        console::warn("clauses cannot hold costs, so every solution is a model, whatever it costs");
+    if optimum.is_some() && has_costs(problem) {
+        return Err(Failure::input("clauses cannot hold the costs of an optimum; --emit dlx can"));
     }
+    let cnf = Cnf::new(problem).and_then(amend).map_err(Failure::input)?;
     cnf.write(io::stdout().lock()).map_err(|error| Failure::output(error.kind(), error))?;
     Ok(Ending::Finished)
 }

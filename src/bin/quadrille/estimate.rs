@@ -37,11 +37,12 @@ fn object(estimate: &Estimate) -> Object {
     Object::new(true, None, whole(estimate.nodes()), Some(estimate.fingerprint()))
         .with("solution", ())
         .with("estimate", details)
+        .with_warnings()
 }
 
 fn print_text(estimate: &Estimate) -> Result<(), Failure> {
-    let about = |figure: String, error: f64| match estimate.probes() {
-        0 => figure,
+    let about = |figure: String, error: f64| match error {
+        0.0 => figure,
         _ if error.is_finite() => format!("about {figure} (standard error {:.0}%)", 100.0 * error),
         _ => format!("about {figure} (very uncertain)"),
     };
@@ -57,6 +58,6 @@ fn print_text(estimate: &Estimate) -> Result<(), Failure> {
     }
     match estimate.probes() {
         0 => line("The search was short enough to run, so these figures are exact."),
-        probes => line(format_args!("From {probes} random probes of a plain, whole search.")),
+        probes => line(format_args!("From {probes} random probes.")),
     }
 }

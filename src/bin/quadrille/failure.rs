@@ -6,8 +6,6 @@ use std::{io, panic, process};
 use quadrille::Error;
 use quadrille::graph::GraphError;
 
-use crate::console;
-
 /// Makes a panic on any thread end the command as another internal error does.
 pub fn exit_on_panic() {
     let report = panic::take_hook();
@@ -40,6 +38,8 @@ impl Ending {
 pub enum Failure {
     /// The input or the usage is bad.
     Input(String),
+    /// The same, with a line for each fault.
+    Faults(String, Vec<String>),
     /// The system let the command down, or the command is itself at fault.
     System(String),
     /// Whoever read the results wants no more.
@@ -60,23 +60,6 @@ impl Failure {
             io::ErrorKind::TimedOut => Failure::Blocked,
             _ => Failure::System(format!("cannot write to standard output: {cause}")),
         }
-    }
-
-    pub fn exit(self) -> ! {
-        console::end_bar();
-        let (status, message) = match self {
-            Failure::Input(message) => (2, message),
-            Failure::System(message) => (1, message),
-            Failure::ClosedPipe => process::exit(0),
-            Failure::Blocked => {
-                console::tell("standard output was blocked, so the results are cut short");
-                Ending::Stopped.exit()
-            }
-        };
-        // Solutions that were listed before the failure are still good.
-        let _ = console::flush();
-        console::tell(format_args!("error: {message}"));
-        process::exit(status)
     }
 }
 

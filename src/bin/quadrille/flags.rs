@@ -7,13 +7,13 @@ use clap::{Args, ValueEnum};
 use quadrille::graph::{Board, Topology};
 use quadrille::{Engine, Goal};
 
-use crate::values::{self, Boards, ENGINES, Mover, Shard, one_of};
+use crate::values::{self, Boards, Mover, Shard};
 
 /// All but the problem itself.
 #[derive(Args)]
 pub struct Flags {
     #[command(flatten)]
-    pub task: Task,
+    pub action: Action,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
@@ -22,7 +22,7 @@ pub struct Flags {
 
 #[derive(Args)]
 #[command(next_help_heading = "What to do (default: show one solution)")]
-pub struct Task {
+pub struct Action {
     /// Print the number of solutions, digits alone
     #[arg(long, conflicts_with_all = ["all", "limit"])]
     pub count: bool,
@@ -56,7 +56,7 @@ pub struct Task {
     /// Show the K best solutions, the best first
     #[arg(long, value_name = "K", conflicts_with_all = ALL_OF_THEM)]
     pub best: Option<usize>,
-    /// Predict the nodes, solutions and time of the whole search
+    /// Predict the nodes, solutions and time: of the count, the list or the optimum
     #[arg(long, conflicts_with_all = ["limit", "sample", "best", "svg", "checkpoint"])]
     pub estimate: bool,
     /// Write the encoded problem instead of solving it
@@ -68,20 +68,19 @@ pub struct Task {
 /// The flags that ask about all solutions.
 const ALL_OF_THEM: [&str; 6] = ["count", "by_size", "by_cost", "marginals", "all", "limit"];
 
-impl Task {
-    /// The goal, or `None` if solutions are to be listed.
-    pub fn goal(&self) -> Option<Goal> {
-        Some(match *self {
-            Task { all: true, .. } | Task { limit: Some(_), .. } => return None,
-            Task { sample: Some(draws), .. } => Goal::Sample(draws),
-            Task { best: Some(k), .. } => Goal::Best(k),
-            Task { random: true, .. } => Goal::Random,
-            Task { by_size: true, .. } => Goal::BySize,
-            Task { by_cost: true, .. } => Goal::ByCost,
-            Task { marginals: true, .. } => Goal::Marginals,
-            Task { count: true, .. } => Goal::Count,
+impl Action {
+    pub fn goal(&self) -> Goal {
+        match *self {
+            Action { all: true, .. } | Action { limit: Some(_), .. } => Goal::All,
+            Action { sample: Some(draws), .. } => Goal::Sample(draws),
+            Action { best: Some(k), .. } => Goal::Best(k),
+            Action { random: true, .. } => Goal::Random,
+            Action { by_size: true, .. } => Goal::BySize,
+            Action { by_cost: true, .. } => Goal::ByCost,
+            Action { marginals: true, .. } => Goal::Marginals,
+            Action { count: true, .. } => Goal::Count,
             _ => Goal::First,
-        })
+        }
     }
 }
 
@@ -105,10 +104,10 @@ pub struct Output {
 #[derive(Args)]
 #[command(next_help_heading = "How to search")]
 pub struct Run {
-    /// Force an engine [default: auto]
-    #[arg(long, value_parser = one_of(&ENGINES))]
-    pub engine: Option<Engine>,
-    /// Cap the cache of a count, as in 512M [default: 1G]
+    /// Use only these engines, which `quadrille engines` lists [default: auto]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = values::engine)]
+    pub engine: Vec<Engine>,
+    /// Cap what a method may keep, as in 512M [default: 1G]
     #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
     pub memory: Option<usize>,
     /// Seed samples, random solutions and estimates [default: 0]
@@ -126,6 +125,9 @@ pub struct Run {
     /// Stop after so long, with exit status 3
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     pub time_limit: Option<Duration>,
+    /// Stop after this many nodes, with exit status 3
+    #[arg(long, value_name = "NODES")]
+    pub node_limit: Option<u64>,
     /// Save the search to FILE, and resume from it if it exists
     #[arg(long, value_name = "FILE", value_parser = values::file())]
     pub checkpoint: Option<PathBuf>,
@@ -148,6 +150,9 @@ pub struct Place {
     /// Use the graph in a DIMACS or PACE file in place of a board; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "Moves"])]
     pub graph: Option<PathBuf>,
+    /// Leave out the graph's vertex weights
+    #[arg(long)]
+    pub unweighted: bool,
 }
 
 /// How pieces move.

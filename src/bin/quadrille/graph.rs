@@ -3,7 +3,7 @@
 use quadrille::graph::Picture;
 use quadrille::queens::hamiltonian_cycle;
 
-use crate::answer::{conclude, draw};
+use crate::answer::{Drawing, conclude};
 use crate::console::{self, print};
 use crate::failure::{Ending, Failure};
 use crate::flags::{Output, Place, Run};
@@ -20,9 +20,12 @@ pub fn run(
     if run.shard.is_some() {
         return Err(Failure::input("the search for a Hamiltonian cycle takes no --shard"));
     }
-    let graph = &input::graph(place)?;
+    // Weights have no bearing on these properties.
+    let graph = &input::graph(place, false)?;
     let report = watched(run, threads, None, |settings| hamiltonian_cycle(graph, &settings))?;
-    let picture = || report.solution().map(|cycle| Picture::cycle(graph, cycle)).transpose();
+    let picture = report.solution().map(|cycle| Picture::cycle(graph, cycle)).transpose()?;
+    let drawing =
+        Drawing::new(output, || Some(picture.clone()?.with_title("A Hamiltonian cycle").svg()));
     if output.json {
         let cycle = report.solution().map(|stops| json::vertices(graph.board(), stops));
         let answer = Object::of(&report)
@@ -33,7 +36,8 @@ pub fn run(
             .with("complete", graph.is_complete())
             .with("biconnected", graph.is_biconnected())
             .with("hamiltonian_cycle", &cycle)
-            .with("solution", cycle.map(|cycle| [cycle]));
+            .with("solution", cycle.map(|cycle| [cycle]))
+            .with_warnings();
         console::print_json(&answer)?;
     } else {
         let answer = |holds| if holds { "yes" } else { "no" };
@@ -44,12 +48,10 @@ pub fn run(
         print(format_args!("complete     {}", answer(graph.is_complete())))?;
         print(format_args!("biconnected  {}", answer(graph.is_biconnected())))?;
         print(format_args!("Hamiltonian  {has_cycle}"))?;
-        picture()?.iter().try_for_each(print)?;
+        picture.iter().try_for_each(print)?;
         console::flush()?;
         report.notes().iter().for_each(|note| console::tell(format_args!("note: {note}")));
     }
-    if let Some(path) = &output.svg {
-        draw(path, picture()?.map(|picture| picture.with_title("A Hamiltonian cycle").svg()))?;
-    }
+    drawing.save()?;
     conclude(&report, run)
 }

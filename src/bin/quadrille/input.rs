@@ -16,35 +16,58 @@ use crate::values::Boards;
 
 pub type TextProblem = Problem<String, (), String>;
 
-pub fn problem(
-    Cover { file: path, format, header, index, .. }: &Cover,
-) -> Result<TextProblem, Failure> {
+pub fn problem(cover: &Cover) -> Result<TextProblem, Failure> {
+    let path = &cover.file;
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let format = format.unwrap_or(match ending.to_str() {
+    let format = cover.format.unwrap_or(match ending.to_str() {
         Some("csv" | "tsv") => Format::Matrix,
         Some("hgr") => Format::Hgr,
+        Some("scp") => Format::Scp,
+        Some("spp") => Format::Spp,
         _ => Format::Dlx,
     });
-    if format != Format::Matrix && header.or(*index).is_some() {
-        return Err(Failure::input("--header and --index go with --format matrix"));
+    let is_for_matrix = cover.header.or(cover.index).is_some() || cover.blank_is_zero;
+    if format != Format::Matrix && (is_for_matrix || cover.at_least_once) {
+        return Err(Failure::input(
+            "--header, --index, --blank-is-zero and --at-least-once go with --format matrix",
+        ));
     }
-    let matrix = header.iter().copied().fold(MatrixReader::new(), MatrixReader::header);
-    let matrix = index.iter().copied().fold(matrix, MatrixReader::index);
     let loaded = read(path, |source| match format {
         Format::Dlx => format::read_dlx(source),
-        Format::Matrix => matrix.read(source),
+        Format::Matrix => matrix_reader(cover).read(source),
         Format::Hgr => format::read_hgr(source),
         Format::Scp => format::read_scp(source),
         Format::Spp => format::read_spp(source),
+        Format::Rail => format::read_rail(source),
     })?;
     warn(path, loaded.warnings());
     Ok(loaded.into_problem())
 }
 
-pub fn graph(place: &Place) -> Result<Graph, Failure> {
+fn matrix_reader(cover: &Cover) -> MatrixReader {
+    let mut reader = MatrixReader::new();
+    if let Some(present) = cover.header {
+        reader = reader.header(present);
+    }
+    if let Some(present) = cover.index {
+        reader = reader.index(present);
+    }
+    if cover.blank_is_zero {
+        reader = reader.blank_is_zero();
+    }
+    if cover.at_least_once {
+        reader = reader.at_least_once();
+    }
+    reader
+}
+
+pub fn graph(place: &Place, is_weighted: bool) -> Result<Graph, Failure> {
     match (&place.graph, place.board) {
         (Some(path), _) => {
-            let (graph, warnings) = read(path, format::read_graph)?;
+            let (graph, warnings) = match is_weighted {
+                true => read(path, format::read_graph)?,
+                false => read(path, format::read_unweighted_graph)?,
+            };
             warn(path, &warnings);
             Ok(graph)
         }

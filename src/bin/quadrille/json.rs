@@ -5,8 +5,10 @@ use quadrille::{Count, Report, Stop};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::console;
+
 /// An object whose fields keep their order.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Object(Map<String, Value>);
 
 impl Object {
@@ -23,7 +25,7 @@ impl Object {
     /// The answer of a command that was stopped before it knew anything.
     pub fn stopped(reason: Stop) -> Object {
         let object = Object::new(false, None, Value::Null, None);
-        object.with("reason", reason.to_string()).with("solution", ())
+        object.with("reason", reason.to_string()).with("solution", ()).with_warnings()
     }
 
     /// An object with what a report says, but for its solutions.
@@ -35,6 +37,11 @@ impl Object {
             .maybe("marginals", report.marginals())
             .maybe("reason", report.stop().map(|stop| stop.to_string()))
             .maybe("notes", Some(report.notes()).filter(|notes| !notes.is_empty()))
+    }
+
+    /// Adds the warnings that standard error has shown since the last answer.
+    pub fn with_warnings(self) -> Object {
+        self.maybe("warnings", console::take_warnings())
     }
 
     pub fn with(mut self, name: &str, value: impl Serialize) -> Object {

@@ -26,6 +26,7 @@ mod values;
 mod watch;
 
 use clap::Parser;
+use quadrille::Engine;
 
 use arguments::{Arguments, Command};
 use failure::{Ending, Failure};
@@ -38,7 +39,7 @@ fn main() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     match run(command, threads).and_then(|ending| console::flush().map(|()| ending)) {
         Ok(ending) => ending.exit(),
-        Err(failure) => failure.exit(),
+        Err(failure) => console::fail(failure),
     }
 }
 
@@ -53,5 +54,11 @@ fn run(command: Command, threads: Option<usize>) -> Result<Ending, Failure> {
         }
         Command::Graph { place, output, run } => graph::run(&place, &output, &run, threads),
         Command::Merge { files, output } => merge::run(&files, &output),
+        Command::Engines => {
+            for engine in Engine::ALL {
+                console::print(format_args!("{engine:14} {}", engine.description()))?;
+            }
+            Ok(Ending::Finished)
+        }
     }
 }

@@ -20,13 +20,13 @@ pub fn run(files: &[PathBuf], output: &Output) -> Result<Ending, Failure> {
         let no_graph = "--svg needs the graph, and a checkpoint does not hold it";
         return Err(Failure::input(if scene.name == "cover" { NO_PICTURE } else { no_graph }));
     }
-    let goal = Some(match merged.values().len() {
-        _ if report.marginals().is_some() => Goal::Marginals,
-        _ if report.counts().is_some() => Goal::BySize,
-        _ if report.count().is_some() => Goal::Count,
-        0 | 1 => Goal::First,
-        ranked => Goal::Best(ranked),
-    });
+    let goal = match () {
+        () if report.marginals().is_some() => Goal::Marginals,
+        () if report.counts().is_some() => Goal::BySize,
+        () if report.count().is_some() => Goal::Count,
+        () if merged.is_ranking() => Goal::Best(merged.values().len()),
+        () => Goal::First,
+    };
     let (solution, values) = (report.solution(), Some(merged.values().to_vec()));
     let optimises = report.bound().is_some() && report.bound() == report.value();
     let ((shard, is_streamed, sheet), more) = (Default::default(), Object::default());

@@ -21,7 +21,7 @@ pub fn check(command: &Command) -> Result<(), Failure> {
         }
         Command::Graph { place, output, run } => (output, place.graph.as_slice(), &run.checkpoint),
         Command::Merge { files, output } => (output, &files[..], &None),
-        Command::Pursuit { .. } => return Ok(()),
+        Command::Pursuit { .. } | Command::Engines => return Ok(()),
     };
     let Some(svg) = &output.svg else { return Ok(()) };
     let victim = if inputs.iter().any(|input| is_same_file(svg, input)) {

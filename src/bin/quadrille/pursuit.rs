@@ -4,7 +4,7 @@ use quadrille::graph::{Board, Picture};
 use quadrille::queens::{Position, Pursuit, Side};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::answer::draw;
+use crate::answer::Drawing;
 use crate::console::{print, print_json};
 use crate::failure::{Ending, Failure};
 use crate::flags::Output;
@@ -76,17 +76,7 @@ pub fn run(board: Board, is_pairing: bool, output: &Output) -> Result<Ending, Fa
         }
         print(format_args!("{picture}\n{verdict}."))?;
     }
-    if let Some(path) = &output.svg {
-        draw(
-            path,
-            Some(
-                picture
-                    .with_title(
-                        verdict.split(':').next().filter(|_| is_pairing).unwrap_or(&verdict),
-                    )
-                    .svg(),
-            ),
-        )?;
-    }
+    let title = verdict.split(':').next().filter(|_| is_pairing).unwrap_or(&verdict);
+    Drawing::new(output, || Some(picture.with_title(title).svg())).save()?;
     Ok(Ending::Finished)
 }

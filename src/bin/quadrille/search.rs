@@ -22,7 +22,7 @@ pub trait Search: Scene<Solution: Clone + Send> {
 
     fn solve(&self, settings: Settings, goal: Goal) -> Result<Report<Self::Solution>, Error>;
 
-    /// Shows every solution, or else so many draws.
+    /// Shows every solution, or else this many draws.
     fn visit(
         &self,
         settings: Settings,
@@ -30,7 +30,7 @@ pub trait Search: Scene<Solution: Clone + Send> {
         visitor: Visitor<'_, Self::Solution>,
     ) -> Result<Report<Self::Solution>, Error>;
 
-    fn estimate(&self, settings: Settings) -> Result<Estimate, Error>;
+    fn estimate(&self, settings: Settings, goal: Goal) -> Result<Estimate, Error>;
 
     /// Why a search with these notes has found no solution.
     fn explain(&self, settings: Settings, notes: &[String]) -> Result<Option<Why>, Error>;
@@ -52,11 +52,16 @@ struct Listed<S> {
 pub fn run<S: Search>(
     search: &S,
     optimises: bool,
-    Flags { task, output, run }: &Flags,
+    Flags { action, output, run }: &Flags,
     threads: Option<usize>,
 ) -> Result<Ending, Failure> {
-    if task.estimate {
-        let estimate = watched(run, threads, None, |settings| search.estimate(settings));
+    if action.estimate {
+        // One solution of a plain problem is a matter of luck, so there the count is predicted.
+        let goal = match action.goal() {
+            Goal::First if !optimises => Goal::Count,
+            goal => goal,
+        };
+        let estimate = watched(run, threads, None, |settings| search.estimate(settings, goal));
         return estimate::print(estimate, output.json);
     }
     let order = match watched(run, threads, None, |settings| search.group_order(settings)) {
@@ -64,8 +69,8 @@ pub fn run<S: Search>(
         order => order?,
     };
     // A checkpoint holds a finished sample, so only without one are the draws shown as they come.
-    let draws = task.sample.filter(|_| run.checkpoint.is_none());
-    let (goal, mut first, mut drawn) = (task.goal(), None, Vec::new());
+    let draws = action.sample.filter(|_| run.checkpoint.is_none());
+    let (goal, mut first, mut drawn) = (action.goal(), None, Vec::new());
     let (mut text, mut sheet) = (String::new(), Vec::new());
     let mut show = |solution: &S::Solution| {
         if first.is_none() {
@@ -94,22 +99,20 @@ pub fn run<S: Search>(
         }
         confirm(written, run.checkpoint.is_some())
     };
-    let report = watched(run, threads, task.limit, |settings| match goal {
-        Some(goal) if draws.is_none() => search.solve(settings, goal),
-        _ => search.visit(settings, draws, &mut show),
+    let report = watched(run, threads, action.limit, |settings| match goal {
+        _ if goal == Goal::All || draws.is_some() => search.visit(settings, draws, &mut show),
+        _ => search.solve(settings, goal),
     })?;
     let is_none = report.is_complete() && first.is_none() && report.solution().is_none();
     let explain = |settings| search.explain(settings, report.notes());
-    let why = match task.explain && is_none && report.count().is_none_or(Count::is_zero) {
-        true => awaited(run, threads, None, explain).or_else(|error| match error {
-            Error::Stopped { reason, .. } => {
-                console::warn(format_args!("there is no explanation: {reason}"));
-                Ok(None)
-            }
-            error => Err(error),
-        })?,
-        false => None,
-    };
+    let (mut why, mut unexplained) = (None, None);
+    if action.explain && is_none && report.count().is_none_or(Count::is_zero) {
+        match awaited(run, threads, None, explain) {
+            Err(Error::Stopped { reason, .. }) => unexplained = Some(reason),
+            explained => why = explained?,
+        }
+    }
+    let seed = report.seed().filter(|_| matches!(goal, Goal::Sample(_) | Goal::Random));
     let is_streamed = draws.is_some() && first.is_some();
     let values =
         drawn.into_iter().chain(report.solutions().iter().skip(is_streamed.into()).map(S::value));
@@ -124,7 +127,9 @@ pub fn run<S: Search>(
         is_streamed,
         sheet,
         more: Object::default()
-            .with("question", search.echo())
+            .with("question", search.echo().clone().maybe("seed", seed))
+            .maybe("status", unexplained.map(|_| "stopped"))
+            .maybe("reason", unexplained.map(|reason| reason.to_string()))
             .maybe("explanation", why.as_ref().map(|why| &why.json))
             .maybe("group_order", order)
             .maybe("method", run.stats.then(|| report.method())),
@@ -133,12 +138,14 @@ pub fn run<S: Search>(
     if let Some(Why { text, .. }) = why.filter(|_| !output.json) {
         // A count or a list has standard output to itself.
         match report.count() {
-            Some(_) => console::tell(text),
+            Some(_) => text.lines().for_each(console::tell),
             None => printed = printed.and_then(|()| console::print(text)),
         }
     }
-    let ending = conclude(&report, run);
-    printed.and(ending)
+    let ending = printed.and(conclude(&report, run))?;
+    let Some(reason) = unexplained else { return Ok(ending) };
+    console::tell(format_args!("stopped: {reason} before there was an explanation"));
+    Ok(Ending::Stopped)
 }
 
 /// Follows the writing of a listed solution. A checkpoint must never count as listed one that was
@@ -148,6 +155,6 @@ fn confirm(written: Result<(), Failure>, is_saved: bool) -> ControlFlow<()> {
     match written.and_then(|()| if is_saved { console::flush() } else { Ok(()) }) {
         Ok(()) => ControlFlow::Continue(()),
         Err(Failure::Blocked) => ControlFlow::Break(()),
-        Err(failure) => failure.exit(),
+        Err(failure) => console::fail(failure),
     }
 }

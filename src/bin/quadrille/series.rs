@@ -15,19 +15,20 @@ pub fn run<S: Search>(
     sides: RangeInclusive<usize>,
     pose: impl Fn(usize) -> Result<S, Failure>,
     optimises: bool,
-    flags @ Flags { task, output, run }: &Flags,
+    flags @ Flags { action, output, run }: &Flags,
     threads: Option<usize>,
 ) -> Result<Ending, Failure> {
     let is_one_number =
-        matches!(task.goal(), Some(Goal::First | Goal::Count | Goal::BySize | Goal::ByCost));
+        matches!(action.goal(), Goal::First | Goal::Count | Goal::BySize | Goal::ByCost);
     let needs_one_board = [
         (run.checkpoint.is_some(), "--checkpoint"),
         (run.shard.is_some(), "--shard"),
         (output.svg.is_some(), "--svg"),
-        (task.emit.is_some(), "--emit"),
-        (task.start.is_some(), "--start"),
+        (action.emit.is_some(), "--emit"),
+        (action.start.is_some(), "--start"),
         (
-            !output.json && (task.estimate || task.explain || run.gap.is_some() || !is_one_number),
+            !output.json
+                && (action.estimate || action.explain || run.gap.is_some() || !is_one_number),
             "without --json, this",
         ),
     ];
@@ -36,7 +37,7 @@ pub fn run<S: Search>(
     }
     for side in sides {
         let search = pose(side)?;
-        let ending = match task.goal().filter(|_| !output.json) {
+        let ending = match Some(action.goal()).filter(|_| !output.json) {
             None => search::run(&search, optimises, flags, threads)?,
             Some(goal) => {
                 let report = watched(run, threads, None, |settings| search.solve(settings, goal))?;

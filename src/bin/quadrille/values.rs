@@ -16,13 +16,6 @@ const PIECES: [(&str, Piece); 5] = [
     ("knight", Piece::Knight),
 ];
 
-pub const ENGINES: [(&str, Engine); 4] = [
-    ("auto", Engine::Auto),
-    ("links", Engine::Links),
-    ("bits", Engine::Bits),
-    ("memo", Engine::Memo),
-];
-
 pub const ANSWERS: [(&str, bool); 2] = [("yes", true), ("no", false)];
 
 /// What a name stands for in a table.
@@ -36,6 +29,14 @@ pub fn one_of<T: Copy + Send + Sync>(
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(table.iter().map(|entry| entry.0))
         .try_map(|name| look_up(table, &name).ok_or("unknown name"))
+}
+
+pub fn engine(name: &str) -> Result<Engine, String> {
+    let names: Vec<_> = Engine::ALL.iter().map(|engine| engine.name()).collect();
+    let place = names.iter().position(|&known| known == name.trim());
+    place
+        .map(|place| Engine::ALL[place])
+        .ok_or_else(|| format!("give some of {}", names.join(", ")))
 }
 
 /// One board, or each square board from one side to another.

@@ -94,11 +94,12 @@ fn settings(run: &Run, threads: Option<usize>, limit: Option<u64>) -> Settings {
     }
     let settings = set(Settings::new(), threads, Settings::threads);
     let settings = set(settings, limit, Settings::solution_limit);
-    let settings = set(settings, run.engine, Settings::engine);
+    let settings = if run.engine.is_empty() { settings } else { settings.engines(&run.engine) };
     let settings = set(settings, run.memory, Settings::memory);
     let settings = set(settings, run.gap, Settings::gap);
     let settings = set(settings, run.seed, Settings::seed);
     let settings = set(settings, stopping::time_left(), Settings::time_limit);
+    let settings = set(settings, run.node_limit, Settings::node_limit);
     let settings = set(settings, run.checkpoint.clone(), Settings::checkpoint);
     let settings = set(settings, run.checkpoint_every, Settings::checkpoint_every);
     let settings = if run.no_symmetry { settings.no_symmetry() } else { settings };
@@ -111,7 +112,7 @@ fn observe(progress: &Progress) {
     // A rare solution must not wait in the buffer for others.
     match console::flush() {
         Ok(()) | Err(Failure::Blocked) => {}
-        Err(failure) => failure.exit(),
+        Err(failure) => console::fail(failure),
     }
 }
 

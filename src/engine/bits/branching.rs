@@ -19,7 +19,7 @@ pub(super) enum Branch<S: Shape> {
 }
 
 impl<S: Shape, X: Bytewise> View<'_, S, X> {
-    /// The state has no forced move, and has so many `live` options.
+    /// The state has no forced move, and has this many `live` options.
     #[inline(always)]
     pub fn choose<const GENERAL: bool>(
         self,
@@ -29,15 +29,15 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     ) -> Branch<S> {
         let mut options = S::Set::of(&state.live);
         if !GENERAL {
-            let ways = self.simd.least(self.fewest_ways::<false>(state));
-            let column = match ways {
+            let degree = self.simd.least(self.least_degree::<false>(state));
+            let column = match degree {
                 u8::MAX => self.best_of(descent, state, &self.unmet(state)),
                 // Every live option covers every column.
-                _ if usize::from(ways) == live && !descent.context.listing => {
+                _ if usize::from(degree) == live && !descent.context.listing => {
                     descent.count_unvisited(live);
                     return Branch::Counted;
                 }
-                _ => bitset::first(&self.columns_with::<false>(state, ways)),
+                _ => bitset::first(&self.columns_with::<false>(state, degree)),
             };
             bitset::intersect(&mut options, self.members(column));
             return Branch::Options(options, 1);
@@ -70,7 +70,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
             return Branch::Counted;
         }
         if need >= MANY
-            && let Some(colour) = self.most_disputed_colour(state, descent.eager)
+            && let Some(colour) =
+                self.most_disputed_colour(state, descent.context.tuning.least_dispute)
         {
             return Branch::Colour(colour);
         }
@@ -143,8 +144,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     fn first_with_fewest_ways(self, state: &State<S>, candidates: &[u64]) -> Option<usize> {
         let (simd, mut fewest) = (self.simd, self.simd.splat(u8::MAX));
         for (block, &columns) in candidates.iter().enumerate() {
-            fewest =
-                simd.min(fewest, simd.max(self.ways::<true>(state, block), simd.spread(!columns)));
+            fewest = simd
+                .min(fewest, simd.max(self.degree::<true>(state, block), simd.spread(!columns)));
         }
         let mut columns = self.columns_with::<true>(state, simd.least(fewest));
         bitset::intersect(&mut columns, candidates);
@@ -152,7 +153,7 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         (byte(&state.counts, column) < u8::MAX).then_some(column)
     }
 
-    /// The candidate with the fewest ways, for its weight if the search learns.
+    /// The candidate with the least branching degree, for its weight if the search learns.
     #[inline(always)]
     fn best_of(
         self,

@@ -38,7 +38,7 @@ impl Table {
         let square = if options <= tuning.square_options as u64 { options / 64 } else { 0 };
         let work =
             10_000 + 80 * entries + (entries / 2 + 8 * options) * square + options * (64 + columns);
-        if tuning.eager { 0 } else { work }
+        tuning.table_price * work
     }
 
     /// The table of a whole problem, if one suits it and is cheap enough to build on the off chance.

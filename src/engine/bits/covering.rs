@@ -1,4 +1,4 @@
-//! The search of a covering table: choose so many options that together hold every column.
+//! The search of a covering table: choose a given number of options that together hold every column.
 //!
 //! Here the budget rule (see `analysis::budget`) does most of the work, so a node keeps the gains of all
 //! options, as bytes, and no counts of columns. It branches on a column's options, or on all options
@@ -105,8 +105,7 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
                     descent.check(view.table, &node.live, &[], &[]);
                 }
                 let outline = Outline { class, options: live, columns: unmet + 1, owes: false };
-                let flow = if !descent.expects_little(class)
-                    && descent.shrinking_pays(view.table, outline)
+                let flow = if !descent.expects_little(class) && descent.shrinks(view.table, outline)
                 {
                     view.shrink_node(descent, node)
                 } else {
@@ -141,7 +140,7 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         )
     }
 
-    /// Those of some options that gain at least so much.
+    /// Those of some options that gain at least this much.
     #[inline(always)]
     fn gaining(self, gains: &[Block], options: &[u64], least: usize) -> S::Set {
         let mut strong = S::Set::of(options);

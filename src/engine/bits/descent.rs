@@ -7,8 +7,8 @@ use super::table::Table;
 use crate::Count;
 use crate::bitset::Ones;
 use crate::engine::context::Context;
+use crate::engine::cube::{Decision, Step};
 use crate::engine::sliced::Sliced;
-use crate::engine::trail::{Decision, Step};
 
 /// The most stack that the kernel takes. Only the frames of an unoptimised build come near it.
 const STACK: usize = 640 << 10;
@@ -59,7 +59,8 @@ pub(super) struct Descent<'r, 'p, 'h> {
     pub incomplete: bool,
     /// Whether the node being entered has just been probed.
     pub probed: bool,
-    pub eager: bool,
+    /// The policy's size of a subtree that gets nothing.
+    pub small: f32,
     /// Whether a hook, a cost or learning has a say in the search.
     pub advised: bool,
     stack_base: usize,
@@ -69,8 +70,8 @@ impl<'r, 'p, 'h> Descent<'r, 'p, 'h> {
     pub fn new(context: &'r mut Context<'p, 'h>, memory: &'r mut Memory) -> Self {
         let advised =
             context.hook.is_some() || context.bound.is_some() || context.weights.is_some();
-        let (levels, eager, stack_base) =
-            (LEVELS.unwrap_or(context.tuning.depth), context.tuning.eager, stack_position());
+        let levels = LEVELS.unwrap_or(context.tuning.depth);
+        let small = context.tuning.policy.small;
         memory.base = shifted(memory.base, context, u64::wrapping_sub);
         Descent {
             context,
@@ -79,9 +80,9 @@ impl<'r, 'p, 'h> Descent<'r, 'p, 'h> {
             too_deep: false,
             incomplete: false,
             probed: false,
-            eager,
+            small,
             advised,
-            stack_base,
+            stack_base: stack_position(),
         }
     }
 
@@ -127,7 +128,7 @@ impl<'r, 'p, 'h> Descent<'r, 'p, 'h> {
         }
     }
 
-    /// Counts so many solutions without a visit. Up to 16 cost the sliced search no more than one
+    /// Counts this many solutions without a visit. Up to 16 cost the sliced search no more than one
     /// node costs this one.
     #[inline(always)]
     pub fn count_unvisited(&mut self, solutions: usize) {
@@ -161,7 +162,7 @@ impl<'r, 'p, 'h> Descent<'r, 'p, 'h> {
         left: usize,
         need: usize,
     ) {
-        // The chance that a solution holds one option, when so many are left.
+        // The chance that a solution holds one option, when this many are left.
         let share =
             |left: usize| if need == 0 { 0.5 } else { (need as f32 / left as f32).min(1.0) };
         if let Some(place) = current {

@@ -44,7 +44,7 @@ impl Forecast {
         ((live as f32).to_bits() as usize >> 19).saturating_sub(127 << 4).min(CLASSES - 1)
     }
 
-    /// Whether subtrees of this class are known to have no more than so many nodes.
+    /// Whether subtrees of this class are known to have no more than this many nodes.
     #[inline(always)]
     pub fn is_within(&self, class: usize, nodes: f32) -> bool {
         self.means[class].nodes <= nodes

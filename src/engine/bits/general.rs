@@ -110,7 +110,7 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
             } else {
                 let (chosen, is_leaf) = (&descent.memory.chosen, bitset::is_empty(&counted));
                 let live = Live::Bits { set: &counted, options: &self.table.options };
-                if is_leaf && descent.context.is_too_dear(chosen)
+                if is_leaf && descent.context.is_too_costly(chosen)
                     || descent.context.hook_prunes(chosen, live)
                 {
                     return false;
@@ -290,7 +290,7 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         for (block, &row) in self.row(option).iter().enumerate() {
             state.counts[block] = self.simd.sub(state.counts[block], row);
         }
-        self.simd.places(self.fewest_ways::<true>(state), 0) == 0
+        self.simd.places(self.least_degree::<true>(state), 0) == 0
     }
 
     #[inline(always)]

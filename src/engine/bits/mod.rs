@@ -6,10 +6,12 @@
 //! narrower table, a probe of its options, or the sliced search in place of this one.
 //!
 //! Invariant: the solutions below a node are the chosen options with some of its live ones. The
-//! kernel recurses, to a bounded depth. When it has to stop, it unwinds into the trail.
+//! kernel recurses, to a bounded depth. When it has to stop, it unwinds into the cube.
 
 mod branching;
 mod build;
+#[cfg(any(test, fuzzing))]
+mod by_turns;
 mod claims;
 mod covering;
 mod descent;
@@ -31,29 +33,30 @@ mod table;
 mod view;
 
 use descent::{Descent, Flow, Memory};
+pub(crate) use policy::Policy;
 use replay::{Refusal, Replay};
 pub(super) use survey::Remains;
 pub(super) use table::Table;
 
-use super::Trail;
+use super::Cube;
 use super::context::{Context, NODE_WORK};
 
 /// How a run on the current subproblem ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
-    /// It has been searched, and the trail is as it was.
+    /// It has been searched, and the cube is as it was.
     Done,
-    /// The run is over, and the trail holds what remains.
+    /// The run is over, and the cube holds what remains.
     Suspended,
-    /// The trail holds what remains, and the run may go on with it.
+    /// The cube holds what remains, and the run may go on with it.
     Deepened,
-    /// The trail holds what remains, and its current subproblem is a completion too deep to recurse.
+    /// The cube holds what remains, and its current subproblem is a completion too deep to recurse.
     Incomplete,
-    /// Nothing was done, because the table has no column for a colour that the trail decides.
+    /// Nothing was done, because the table has no column for a colour that the cube decides.
     Declined,
 }
 
-/// What one worker keeps from run to run, and so from trail to trail.
+/// What one worker keeps from run to run, and so from cube to cube.
 #[derive(Default)]
 pub(super) struct Kernel {
     memory: Memory,
@@ -71,20 +74,20 @@ impl Kernel {
             (chosen.len(), Replay::default(), false);
     }
 
-    /// Searches the trail's current subproblem. The table stands for its first `depth` steps.
+    /// Searches the cube's current subproblem. The table stands for its first `depth` steps.
     pub fn run(
         &mut self,
         table: &Table,
         depth: usize,
         context: &mut Context<'_, '_>,
-        trail: &mut Trail,
+        cube: &mut Cube,
     ) -> Outcome {
         let Kernel { memory, base, replay } = self;
         memory.chosen.truncate(*base);
         let mut descent = Descent::new(context, memory);
         descent.probe_root(table, replay.root(table));
         descent.end();
-        let steps = &trail.steps()[depth..];
+        let steps = &cube.steps()[depth..];
         let node = match replay.follow(context.model, table, steps, &mut memory.chosen) {
             Err(Refusal::NoColumn) => return Outcome::Declined,
             _ if !context.begin_node(NODE_WORK + steps.len() as u64 * table.node_work / 4) => {
@@ -101,7 +104,7 @@ impl Kernel {
             Flow::Stopped => Outcome::Suspended,
         };
         descent.end();
-        memory.unwound.drain(..).rev().for_each(|step| trail.push(step));
+        memory.unwound.drain(..).rev().for_each(|step| cube.push(step));
         outcome
     }
 }

@@ -12,7 +12,6 @@ use super::shrink::Layout;
 use super::table::Table;
 use crate::bitset::{self, Ones};
 use crate::engine::sliced::{self, Ending};
-use crate::random::Random;
 
 /// No subtree of so few nodes pays for anything.
 const SMALL: f32 = 8.0;
@@ -22,7 +21,7 @@ const SMALL: f32 = 8.0;
 const SHORT_SEARCH: u64 = 1 << 21;
 
 /// The most work of one probe or sliced search, neither of which can be split among threads.
-const MOST_WORK: u64 = 1 << 28;
+pub(super) const MOST_WORK: u64 = 1 << 28;
 
 /// A larger subtree is better cut up first: its parts have smaller circuits, and still fill them.
 const MOST_SLICED: f32 = 1e5;
@@ -34,6 +33,31 @@ const WORTH_OF_PROBING: f32 = 2.0;
 /// rich share, the same node may be probed again.
 const LEAST_YIELD: f32 = 1.0 / 256.0;
 const RICH_YIELD: f32 = 1.0 / 8.0;
+
+/// The choices that are made at a node.
+#[derive(Debug)]
+pub(crate) struct Policy {
+    /// A subtree that is forecast to have at most this many nodes gets nothing.
+    pub(super) small: f32,
+    /// Whether to probe the root of a table, for this much work.
+    pub(super) probes_root: fn(&Descent<'_, '_, '_>, f32) -> bool,
+    pub(super) probes: fn(&Descent<'_, '_, '_>, &Table, Outline) -> bool,
+    /// The work that a sliced search of the node may take, or 0 if it is not to be started.
+    pub(super) slicing_work: fn(&Descent<'_, '_, '_>, &Table, Outline) -> u64,
+    pub(super) shrinks: fn(&Descent<'_, '_, '_>, &Table, Outline) -> bool,
+}
+
+impl Policy {
+    pub const BY_FORECAST: Policy = Policy {
+        small: SMALL,
+        probes_root: |descent, work| {
+            work < MOST_WORK as f32 && work < 4.0 * descent.effort().work as f32
+        },
+        probes: |descent, table, outline| descent.probing_pays(table, outline),
+        slicing_work: |descent, table, outline| descent.work_for_slicing(table, outline),
+        shrinks: |descent, table, outline| descent.shrinking_pays(table, outline),
+    };
+}
 
 /// The size of a node.
 #[derive(Clone, Copy)]
@@ -60,69 +84,49 @@ impl Descent<'_, '_, '_> {
     /// Whether a node of this class needs no advice.
     #[inline(always)]
     pub fn expects_little(&self, class: usize) -> bool {
-        self.memory.forecast.is_within(class, SMALL) && !self.eager
+        self.memory.forecast.is_within(class, self.small)
     }
 
     /// What to do at a node that has no forced move.
     #[inline(never)]
     pub fn advise(&mut self, table: &Table, live: &mut [u64], outline: Outline) -> Advice {
-        let Outline { class, options, owes, .. } = outline;
-        let (expected, turn) = (self.expected(class), self.turn());
-        let entries = options * table.entries_per_option;
+        let policy = self.context.tuning.policy;
         if !self.context.meter.completing {
-            let pays = turn.map_or_else(
-                || self.probing_pays(options, entries, expected),
-                |turn| turn % 3 == 0,
-            );
-            if !std::mem::take(&mut self.probed)
-                && pays
-                && self.probe(table, live, options, entries)
+            let was_probed = std::mem::take(&mut self.probed);
+            let entries = outline.options * table.entries_per_option;
+            if !was_probed
+                && (policy.probes)(self, table, outline)
+                && self.probe(table, live, outline.options, entries)
             {
                 return Advice::Propagate;
             }
-            let most_work = match turn {
-                Some(turn) => [0, MOST_WORK, 0, 0, 1, 0, 0, MOST_WORK][turn as usize % 8],
-                None if self.memory.forecast.guess(class).is_some() => {
-                    self.work_for_slicing(outline, entries, expected.nodes)
-                }
-                None => 0,
-            };
-            if most_work > 0
-                && !owes
-                && self.can_slice()
-                && let Some(flow) = self.slice(table, live, most_work)
+            let may_slice = !outline.owes && self.can_slice();
+            let work = if may_slice { (policy.slicing_work)(self, table, outline) } else { 0 };
+            if work > 0
+                && let Some(flow) = self.slice(table, live, work)
             {
                 return Advice::Searched(flow);
             }
         }
-        if self.shrinking_pays(table, outline) { Advice::Shrink } else { Advice::Branch }
+        if self.shrinks(table, outline) { Advice::Shrink } else { Advice::Branch }
     }
 
-    #[inline(never)]
-    pub fn shrinking_pays(&self, table: &Table, outline: Outline) -> bool {
+    /// Whether a node is to get a narrower table.
+    #[inline(always)]
+    pub fn shrinks(&self, table: &Table, outline: Outline) -> bool {
+        (self.context.tuning.policy.shrinks)(self, table, outline)
+    }
+
+    fn shrinking_pays(&self, table: &Table, outline: Outline) -> bool {
         let Outline { class, options, columns, .. } = outline;
         let nodes = self.expected(class).unsliced;
-        match self.turn() {
-            Some(turn) => turn % 2 == 0 && options < table.options.len(),
-            None => {
-                nodes > SMALL
-                    && self.layout((table, self.kind(table)), options, columns).pays(
-                        table,
-                        self.kind(table),
-                        columns,
-                        nodes,
-                    )
-            }
-        }
+        let kind = self.kind(table);
+        nodes > SMALL
+            && self.layout((table, kind), options, columns).pays(table, kind, columns, nodes)
     }
 
     fn expected(&self, class: usize) -> Effort<f32> {
         self.memory.forecast.guess(class).unwrap_or_else(|| self.effort().since(Effort::default()))
-    }
-
-    /// For tests, which take every path by turns: a number that looks random.
-    fn turn(&self) -> Option<u64> {
-        self.eager.then(|| Random::new(self.effort().work).next() % 24)
     }
 
     /// The table that a node would get by shrinking.
@@ -130,16 +134,17 @@ impl Descent<'_, '_, '_> {
         Layout::new(table, kind, options, columns, self.context.tuning.square_options)
     }
 
-    fn probing_pays(&self, options: usize, entries: usize, expected: Effort<f32>) -> bool {
+    fn probing_pays(&self, table: &Table, Outline { class, options, .. }: Outline) -> bool {
         if self.effort().work < SHORT_SEARCH {
             return false;
         }
+        let entries = options * table.entries_per_option;
         let (experience, context) = (&self.memory.experience, &self.context);
         // Solutions are no waste, and probing can only save nodes that lead to none.
         let waste = 1.0 - 2.0 * context.found as f32 / (context.meter.nodes + 1) as f32;
         let share = (experience.yields[options.ilog2() as usize] * waste).max(LEAST_YIELD);
         let work = self.probe_work(options, entries);
-        work < MOST_WORK as f32 && WORTH_OF_PROBING * share * expected.work > work
+        work < MOST_WORK as f32 && WORTH_OF_PROBING * share * self.expected(class).work > work
     }
 
     /// Drops each option that would starve an item, at once or by the moves that it forces, and says
@@ -165,14 +170,13 @@ impl Descent<'_, '_, '_> {
     }
 
     /// Probes the root of the table, once the search has cost a quarter of what that will. What it drops is
-    /// dropped from every trail, which would otherwise each have to find it again.
+    /// dropped from every cube, which would otherwise each have to find it again.
     pub fn probe_root(&mut self, table: &Table, live: &mut [u64]) {
         loop {
             let options = bitset::size(live);
             let entries = options * table.entries_per_option;
             let work = self.probe_work(options, entries);
-            let affordable =
-                self.eager || work < MOST_WORK as f32 && 4.0 * self.effort().work as f32 > work;
+            let affordable = (self.context.tuning.policy.probes_root)(self, work);
             if self.memory.root_probed
                 || options == 0
                 || !affordable
@@ -196,10 +200,14 @@ impl Descent<'_, '_, '_> {
         context.hook.is_none() && context.bound.is_none() && context.guide.is_blank()
     }
 
-    /// The work that a sliced search of this node may take, or 0 if it is not worth starting.
-    fn work_for_slicing(&self, outline: Outline, entries: usize, nodes: f32) -> u64 {
-        let (experience, so_far, options) =
-            (&self.memory.experience, self.effort(), outline.options);
+    fn work_for_slicing(&self, table: &Table, outline: Outline) -> u64 {
+        let Some(Effort { nodes, .. }) = self.memory.forecast.guess(outline.class) else {
+            return 0;
+        };
+        let experience = &self.memory.experience;
+        let so_far = self.effort();
+        let options = outline.options;
+        let entries = options * table.entries_per_option;
         // About one batch in each level of the tree is wasted. A node here costs about a cycle for
         // every four options at the root of its subtree.
         let batches =

@@ -1,11 +1,11 @@
-//! Finding the node that a trail's steps lead to from the root of a table.
+//! Finding the node that a cube's steps lead to from the root of a table.
 //!
-//! A step costs one pass over a set, so it is cheap to enter many short trails.
+//! A step costs one pass over a set, so it is cheap to enter many short cubes.
 
 use super::table::{Residual, Table, UNLIMITED};
 use crate::bitset::{self, Ones};
+use crate::engine::cube::{Decision, Step};
 use crate::engine::simd::{Block, byte, byte_mut};
-use crate::engine::trail::{Decision, Step};
 use crate::problem::Model;
 
 pub(super) enum Refusal {

@@ -109,8 +109,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
 
     /// The colour whose two branches rule out the most, if both rule out several options.
     #[inline(always)]
-    pub fn most_disputed_colour(self, state: &State<S>, eager: bool) -> Option<usize> {
-        let mut best = (if eager { 0 } else { 1 }, None);
+    pub fn most_disputed_colour(self, state: &State<S>, least: usize) -> Option<usize> {
+        let mut best = (least, None);
         for colour in Ones::new(&self.live_colours(state)) {
             let against = bitset::common(&state.live, self.clashes(colour));
             let score = against * usize::from(byte(&state.counts, colour));

@@ -45,7 +45,7 @@ macro_rules! fixed_shapes {
 pub(super) use fixed_shapes;
 
 impl Kind {
-    /// The kind of a table of this kind once it has so many columns.
+    /// The kind of a table of this kind once it has this many columns.
     #[inline(always)]
     pub fn with(self, columns: usize, dense: bool) -> Kind {
         if self == Kind::Exact && dense && columns <= 64 { Kind::Scan } else { self }
@@ -64,7 +64,7 @@ impl Kind {
         }
     }
 
-    /// The cheapest size that holds so much.
+    /// The cheapest size that holds this much.
     #[inline(always)]
     pub fn size(self, options: usize, columns: usize) -> Size {
         let (words, blocks) = (options.div_ceil(64), columns.div_ceil(64).max(1));
@@ -81,7 +81,7 @@ impl Kind {
         }
     }
 
-    /// About how many cycles a node takes, in a subtree whose root has so many columns that matter.
+    /// About how many cycles a node takes, in a subtree whose root has this many columns that matter.
     #[inline(always)]
     pub fn work_with(self, size: Size, columns: usize) -> u64 {
         match self {

@@ -45,7 +45,7 @@ impl Layout {
         Layout { kind, size, wide, work: work as u64 }
     }
 
-    /// Whether a search of so many nodes would win back the cost of leaving this table and kind.
+    /// Whether a search of this many nodes would win back the cost of leaving this table and kind.
     pub fn pays(self, table: &Table, kind: Kind, columns: usize, nodes: f32) -> bool {
         // Adding up rows is slow where each step rules out many.
         let mut before =

@@ -57,20 +57,20 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
 
     /// By column: how many of its options could be the first that it takes, or 255 if it is met.
     #[inline(always)]
-    pub fn ways<const GENERAL: bool>(self, state: &State<S>, block: usize) -> Block {
-        let (simd, mut ways) = (self.simd, state.counts[block]);
+    pub fn degree<const GENERAL: bool>(self, state: &State<S>, block: usize) -> Block {
+        let (simd, mut degree) = (self.simd, state.counts[block]);
         if GENERAL {
-            ways = simd.sub(simd.add(ways, simd.splat(1)), state.need[block]);
+            degree = simd.sub(simd.add(degree, simd.splat(1)), state.need[block]);
         }
-        simd.max(ways, self.met(state, block))
+        simd.max(degree, self.met(state, block))
     }
 
-    /// The columns that have so many ways.
+    /// The columns that have this branching degree.
     #[inline(always)]
-    pub fn columns_with<const GENERAL: bool>(self, state: &State<S>, ways: u8) -> S::Mask {
+    pub fn columns_with<const GENERAL: bool>(self, state: &State<S>, degree: u8) -> S::Mask {
         let mut columns = self.no_columns();
         for block in 0..self.blocks() {
-            columns[block] = self.simd.places(self.ways::<GENERAL>(state, block), ways);
+            columns[block] = self.simd.places(self.degree::<GENERAL>(state, block), degree);
         }
         columns
     }
@@ -85,12 +85,12 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         columns
     }
 
-    /// A block whose least byte is the fewest ways of any column.
+    /// A block whose least byte is the least branching degree of any column.
     #[inline(always)]
-    pub fn fewest_ways<const GENERAL: bool>(self, state: &State<S>) -> Block {
-        let mut fewest = self.ways::<GENERAL>(state, 0);
+    pub fn least_degree<const GENERAL: bool>(self, state: &State<S>) -> Block {
+        let mut fewest = self.degree::<GENERAL>(state, 0);
         for block in 1..self.blocks() {
-            fewest = self.simd.min(fewest, self.ways::<GENERAL>(state, block));
+            fewest = self.simd.min(fewest, self.degree::<GENERAL>(state, block));
         }
         fewest
     }
@@ -159,7 +159,7 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         let mut counted = S::Set::of(counted);
         loop {
             self.recount(descent, state, &mut counted);
-            let fewest = self.fewest_ways::<GENERAL>(state);
+            let fewest = self.least_degree::<GENERAL>(state);
             if self.simd.places(fewest, 0) != 0 {
                 if GENERAL && descent.context.weights.is_some() {
                     self.blame(descent, bitset::first(&self.columns_with::<GENERAL>(state, 0)));

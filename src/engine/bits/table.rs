@@ -126,7 +126,7 @@ impl Table {
         self.budgeted = budgeted;
     }
 
-    /// Fills in `urgent`, from the ranks of so many columns.
+    /// Fills in `urgent`, from the ranks of this many columns.
     pub(super) fn mark_urgent(&mut self, columns: usize) {
         self.urgent.clear();
         let others =

@@ -3,9 +3,9 @@
 //! An option's *pseudocosts* are how much the objective has risen, for each unit of change, when it was
 //! put out and in. Until they are known, a few pivots on each side try it out.
 
-use crate::analysis::Fuel;
 use crate::analysis::linear::{Basis, Simplex};
 use crate::sort;
+use crate::work::WorkBudget;
 
 /// The observations on each side that make pseudocosts reliable.
 const RELIABLE: f32 = 2.0;
@@ -42,7 +42,7 @@ impl Pseudocosts {
         simplex: &mut Simplex,
         basis: &Basis,
         (mut fractions, cutoff): (Vec<(u32, f64)>, f64),
-        fuel: &mut Fuel<'_>,
+        budget: &mut WorkBudget<'_>,
     ) -> Option<(u32, f64)> {
         let objective = simplex.objective;
         let floor = 1e-3 * simplex.matrix.grain as f64 / simplex.matrix.scale;
@@ -51,9 +51,9 @@ impl Pseudocosts {
         let (mut best, mut failures) = (None::<((u32, f64), f64)>, 0);
         for option in fractions {
             let mut rises = self.guess(option);
-            if self.seen(option.0).iter().any(|seen| seen.1 < RELIABLE) && !fuel.is_halted {
+            if self.seen(option.0).iter().any(|seen| seen.1 < RELIABLE) && !budget.is_halted {
                 for is_in in [true, false] {
-                    let after = simplex.probe(basis, (option.0, is_in), (cutoff, PIVOTS), fuel);
+                    let after = simplex.probe(basis, (option.0, is_in), (cutoff, PIVOTS), budget);
                     rises[usize::from(is_in)] = after - objective;
                     self.note(option, is_in, after - objective);
                     if after > cutoff || after.is_infinite() {

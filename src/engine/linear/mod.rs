@@ -13,7 +13,7 @@ pub(crate) use run::Run;
 use separation::Separation;
 pub(crate) use separation::Solved;
 
-use super::{Branching, Decision, Halt, Links, Sense, Step, Trail};
+use super::{Branching, Cube, Decision, Halt, Links, Sense, Step};
 use crate::analysis::linear::{Basis, Matrix, Outcome, Proof, Simplex};
 use crate::problem::Model;
 
@@ -35,12 +35,12 @@ pub(crate) struct Terms {
     pub sense: Option<Sense>,
     /// Whether one solution will do, if no other is cheaper. It may then be offered twice.
     pub is_single: bool,
-    /// Whether to simplify at every node, rather than when it pays.
-    pub is_eager: bool,
+    /// See [`Tuning::least_credit`](crate::engine::Tuning::least_credit).
+    pub least_credit: f64,
     pub solved: Solved,
 }
 
-/// What a search keeps from one run to the next, besides its trail.
+/// What a search keeps from one run to the next, besides its cube.
 pub(crate) struct Tree {
     terms: Terms,
     simplex: Option<Simplex>,
@@ -52,7 +52,7 @@ pub(crate) struct Tree {
     /// The number of pivots at which the present node is given up.
     last_pivot: Option<u64>,
     /// A search for a good start that comes first, and the dead ends that it may still meet.
-    dive: Option<(Option<Trail>, u32)>,
+    dive: Option<(Option<Cube>, u32)>,
     stamp: usize,
 }
 
@@ -69,7 +69,7 @@ struct Fork {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Visit {
     Closed,
-    /// The trail has grown.
+    /// The cube has grown.
     Deepened,
     Suspended,
 }
@@ -78,13 +78,13 @@ enum Visit {
 struct Place<'a, 'p> {
     model: &'p Model,
     links: &'a mut Links<'p>,
-    trail: &'a mut Trail,
+    cube: &'a mut Cube,
 }
 
 impl Place<'_, '_> {
     /// Adds a decision that loses nothing of interest. If the result is false, it clashes.
     fn force(&mut self, decision: Decision) -> bool {
-        self.trail.push(Step::forced(decision));
+        self.cube.push(Step::forced(decision));
         self.links.apply(decision)
     }
 
@@ -92,7 +92,7 @@ impl Place<'_, '_> {
     fn propagate(&mut self) -> Branching {
         loop {
             let choice = self.links.quick_choice(None);
-            let Branching::Item { item, ways: 1 } = choice else { return choice };
+            let Branching::Item { item, degree: 1 } = choice else { return choice };
             let forced = self.links.column(item).next();
             forced.inspect(|&option| _ = self.force(Decision::In(option)));
         }
@@ -100,7 +100,7 @@ impl Place<'_, '_> {
 }
 
 impl Tree {
-    /// With so many `dead_ends`, it first dives for a good solution.
+    /// With this many `dead_ends`, it first dives for a good solution.
     pub fn new(terms: Terms, dead_ends: u32) -> Tree {
         Tree {
             dive: (terms.is_single && dead_ends > 0).then_some((None, dead_ends)),
@@ -115,21 +115,21 @@ impl Tree {
         }
     }
 
-    /// Searches a trail until the run is over, and says whether nothing remains of it. The links must
+    /// Searches a cube until the run is over, and says whether nothing remains of it. The links must
     /// be new, or as the last call left them.
     pub fn run<'p>(
         &mut self,
         (model, links): (&'p Model, &mut Links<'p>),
-        trail: &mut Trail,
+        cube: &mut Cube,
         run: &mut Run<'_>,
     ) -> bool {
         if let Some(dive) = self.dive.as_mut().filter(|_| run.is_ample()) {
-            let mut path = dive.0.take().unwrap_or_else(|| Trail::of(trail.decisions()));
-            self.search(Place { model, links, trail: &mut path }, run);
+            let mut path = dive.0.take().unwrap_or_else(|| Cube::of(cube.decisions()));
+            self.search(Place { model, links, cube: &mut path }, run);
             // The first fork is at or below the node at which the dive began.
-            let is_whole = trail.steps().iter().all(|step| !step.open)
-                && path.decisions().take(trail.len()).eq(trail.decisions());
-            trail.bound = trail.bound.max(if is_whole { path.bound } else { i128::MIN });
+            let is_whole = cube.steps().iter().all(|step| !step.open)
+                && path.decisions().take(cube.len()).eq(cube.decisions());
+            cube.bound = cube.bound.max(if is_whole { path.bound } else { i128::MIN });
             if let Some(dive) = &mut self.dive {
                 dive.0 = Some(path);
                 return false;
@@ -138,12 +138,12 @@ impl Tree {
             self.go_back();
         }
         self.dive = None;
-        self.search(Place { model, links, trail }, run)
+        self.search(Place { model, links, cube }, run)
     }
 
     fn search(&mut self, mut place: Place<'_, '_>, run: &mut Run<'_>) -> bool {
-        place.trail.claim(&mut self.stamp);
-        let unchanged = place.trail.take_unchanged();
+        place.cube.claim(&mut self.stamp);
+        let unchanged = place.cube.take_unchanged();
         place.links.undo_to(unchanged);
         self.forks.retain(|fork| fork.depth < unchanged);
         let is_diving = self.dive.is_some();
@@ -153,7 +153,7 @@ impl Tree {
                 Visit::Deepened => continue,
                 Visit::Closed => self.last_pivot = None,
             }
-            if !place.trail.backtrack(0) {
+            if !place.cube.backtrack(0) {
                 self.dive = None;
                 break true;
             }
@@ -164,16 +164,16 @@ impl Tree {
             if is_diving && self.dive.is_none() {
                 break false;
             }
-            place.links.undo_to(place.trail.len() - 1);
-            self.forks.retain(|fork| fork.depth < place.trail.len());
+            place.links.undo_to(place.cube.len() - 1);
+            self.forks.retain(|fork| fork.depth < place.cube.len());
             self.go_back();
         };
-        let trail = place.trail;
-        place.links.undo_to(trail.len());
-        trail.take_unchanged();
-        let open = trail.steps().iter().position(|step| step.open).unwrap_or(usize::MAX);
+        let cube = place.cube;
+        place.links.undo_to(cube.len());
+        cube.take_unchanged();
+        let open = cube.steps().iter().position(|step| step.open).unwrap_or(usize::MAX);
         let above = self.forks.iter().take_while(|fork| fork.depth <= open);
-        trail.bound = above.map(|fork| fork.bound).fold(trail.bound, i128::max);
+        cube.bound = above.map(|fork| fork.bound).fold(cube.bound, i128::max);
         is_finished
     }
 
@@ -186,12 +186,12 @@ impl Tree {
         if !run.goes_on() {
             return Visit::Suspended;
         }
-        let fork = self.forks.last().filter(|fork| fork.depth + 1 == place.trail.len());
-        let branch = fork.zip(place.trail.steps().last()).map(|(fork, step)| {
+        let fork = self.forks.last().filter(|fork| fork.depth + 1 == place.cube.len());
+        let branch = fork.zip(place.cube.steps().last()).map(|(fork, step)| {
             (fork.option, matches!(step.decision, Decision::In(_)), fork.objective)
         });
-        let is_dear = self.forks.last().is_some_and(|fork| fork.bound > run.limit());
-        let is_open = !is_dear && place.links.follow(place.trail.steps());
+        let is_costly = self.forks.last().is_some_and(|fork| fork.bound > run.limit());
+        let is_open = !is_costly && place.links.follow(place.cube.steps());
         let choice = if is_open { place.propagate() } else { Branching::Dead(0) };
         run.work += 64 + ENTRY_WORK * place.links.take_updates() / 2;
         let visit = match choice {
@@ -225,7 +225,7 @@ impl Tree {
         let last_pivot = *self.last_pivot.get_or_insert(simplex.pivots + PATIENCE * size);
         let mut cutoff = cutoff(&simplex.matrix, run.limit());
         let bound = loop {
-            let outcome = run.fuelled(|fuel| simplex.solve(cutoff, fuel));
+            let outcome = run.analyse(|budget| simplex.solve(cutoff, budget));
             if outcome == Outcome::Unfinished && simplex.pivots < last_pivot {
                 return Visit::Suspended;
             }
@@ -243,7 +243,7 @@ impl Tree {
             let bound = self.proof.bound(&simplex.matrix);
             if bound > run.limit() {
                 return Visit::Closed;
-            } else if outcome != Outcome::Dear {
+            } else if outcome != Outcome::Costly {
                 break bound;
             }
             cutoff = f64::INFINITY;
@@ -319,13 +319,15 @@ impl Tree {
             fractions.into_iter().min_by(|a, b| b.1.total_cmp(&a.1))
         } else {
             let cutoff = cutoff(&simplex.matrix, run.limit());
-            run.fuelled(|fuel| self.pseudocosts.choose(simplex, &basis, (fractions, cutoff), fuel))
+            run.analyse(|budget| {
+                self.pseudocosts.choose(simplex, &basis, (fractions, cutoff), budget)
+            })
         };
         let Some(option) = option else { return Visit::Deepened };
         let has_room = self.forks.len() * simplex.matrix.rows.len() < SAVED_PLACES;
-        let (depth, basis) = (place.trail.len(), has_room.then_some(basis));
+        let (depth, basis) = (place.cube.len(), has_room.then_some(basis));
         self.forks.push(Fork { depth, basis, bound, objective, option });
-        place.trail.push(Step::first_of(2, Decision::In(option.0)));
+        place.cube.push(Step::first_of(2, Decision::In(option.0)));
         Visit::Deepened
     }
 
@@ -336,7 +338,7 @@ impl Tree {
             && (run.sink.poll() == Halt::Now || !run.has_nodes())
             && let Some(option) = place.links.live().next()
         {
-            place.trail.push(Step::first_of(2, Decision::In(option)));
+            place.cube.push(Step::first_of(2, Decision::In(option)));
         }
         visit
     }

@@ -1,11 +1,11 @@
 //! The account of one run of branch and bound.
 
 use super::Visit;
-use crate::analysis::Fuel;
 use crate::engine::{Budget, Halt, Reply, Sink, Spent};
+use crate::work::WorkBudget;
 
 /// The work that an analysis gets even if the budget is spent, so that every run advances.
-const LEAST_FUEL: u64 = 1 << 17;
+const LEAST_WORK: u64 = 1 << 17;
 
 /// A run of fewer nodes is not spent on a dive, which is not saved.
 const AMPLE_NODES: u64 = 1 << 12;
@@ -53,12 +53,12 @@ impl<'s> Run<'s> {
     }
 
     /// Runs an analysis on what is left of the budget.
-    pub(super) fn fuelled<T>(&mut self, analysis: impl FnOnce(&mut Fuel<'_>) -> T) -> T {
-        let limit = self.budget.work.saturating_sub(self.work).max(LEAST_FUEL);
+    pub(super) fn analyse<T>(&mut self, analysis: impl FnOnce(&mut WorkBudget<'_>) -> T) -> T {
+        let limit = self.budget.work.saturating_sub(self.work).max(LEAST_WORK);
         let halt = &mut || self.sink.poll() == Halt::Now;
-        let mut fuel = Fuel::new(limit, halt);
-        let result = analysis(&mut fuel);
-        self.work += fuel.spent;
+        let mut work_budget = WorkBudget::new(limit, halt);
+        let result = analysis(&mut work_budget);
+        self.work += work_budget.spent;
         result
     }
 

@@ -1,20 +1,21 @@
 //! Where one optimum will do: dropping what is dominated at a node, and solving its parts one by one.
 //!
-//! Each part but the largest gets a search of its own, whose optimum is then forced on the trail.
+//! Each part but the largest gets a search of its own, whose optimum is then forced on the cube.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 
 use super::{Place, Run, Terms, Tree, Visit};
-use crate::analysis::{Fuel, Part, Reduced, parts, reduce};
-use crate::engine::{Best, Budget, Decision, Guide, Halt, Links, Trail};
+use crate::analysis::{Part, Reduced, parts, reduce};
+use crate::engine::{Best, Budget, Cube, Decision, Guide, Halt, Links};
+use crate::work::WorkBudget;
 
 /// The work, for each entry, of making a node's problem, and the most for reducing it.
 const ENTRY_WORK: u64 = 40;
 const REDUCTION_WORK: u64 = 2000;
 
-/// It has paid if it removed one in so many of the live options.
+/// It has paid if it removed one in this many of the live options.
 const WORTH: usize = 8;
 
 /// Its share of all work, besides the part of its tries that have paid.
@@ -29,7 +30,7 @@ pub(crate) struct Solved(Arc<Mutex<HashMap<u128, Search>>>);
 
 struct Search {
     /// Until it is finished.
-    rest: Option<Box<(Tree, Trail)>>,
+    rest: Option<Box<(Tree, Cube)>>,
     limit: i128,
     best: Option<Vec<u32>>,
 }
@@ -41,7 +42,7 @@ pub(super) struct Separation {
     /// The work that it may still spend, and the work of the run when that was last added to.
     credit: f64,
     last_work: u64,
-    /// The length of the trail when it last went through, and whether it was suspended instead.
+    /// The length of the cube when it last went through, and whether it was suspended instead.
     depth: Option<usize>,
     is_suspended: bool,
 }
@@ -56,12 +57,12 @@ impl Separation {
         let share = IDLE_SHARE + self.gains as f64 / (self.tries + 1) as f64 / 2.0;
         let before = std::mem::replace(&mut self.last_work, run.work);
         self.credit += share * run.work.saturating_sub(before) as f64;
-        (self.credit > 0.0 || terms.is_eager) && self.may_run(terms, place)
+        self.credit > terms.least_credit && self.may_run(terms, place)
     }
 
     fn may_run(&self, terms: &Terms, place: &Place<'_, '_>) -> bool {
         terms.is_single
-            && self.depth != Some(place.trail.len())
+            && self.depth != Some(place.cube.len())
             && place.links.debts().next().is_none()
     }
 
@@ -70,9 +71,9 @@ impl Separation {
         let node = Part::residual(place.model, &live, place.links.used());
         let entries = (node.model.entries.len() + live.len()) as u64;
         let halt = &mut || run.sink.poll() == Halt::Now;
-        let mut fuel = Fuel::new(REDUCTION_WORK * entries, halt);
-        let reduced = reduce(&node.model, terms.sense, &mut fuel);
-        run.work += fuel.spent + ENTRY_WORK * (entries + place.model.items.len() as u64 / 8);
+        let mut work_budget = WorkBudget::new(REDUCTION_WORK * entries, halt);
+        let reduced = reduce(&node.model, terms.sense, &mut work_budget);
+        run.work += work_budget.spent + ENTRY_WORK * (entries + place.model.items.len() as u64 / 8);
         self.credit -= (run.work - before) as f64;
         (self.tries, self.is_suspended) = (self.tries + 1, false);
         let Some(Reduced { mut chosen, rest }) = reduced else { return Visit::Closed };
@@ -103,7 +104,7 @@ impl Separation {
                 place.force(Decision::Out(option));
             }
         }
-        (self.depth, self.last_work) = (Some(place.trail.len()), run.work);
+        (self.depth, self.last_work) = (Some(place.cube.len()), run.work);
         Visit::Deepened
     }
 }
@@ -115,7 +116,7 @@ fn solve(Part { model, .. }: &Part, terms: &Terms, run: &mut Run<'_>) -> Option<
         // A search that is remembered must not keep the memory alive.
         let terms = Terms { solved: Solved::default(), ..terms.clone() };
         Search {
-            rest: Some(Box::new((Tree::new(terms, 0), Trail::of([])))),
+            rest: Some(Box::new((Tree::new(terms, 0), Cube::of([])))),
             limit: i128::MAX,
             best: None,
         }

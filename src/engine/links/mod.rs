@@ -21,8 +21,8 @@ use crate::problem::{Entry, Model, NO_COLOUR};
 pub(crate) enum Branching {
     /// This item has too few options left.
     Dead(u32),
-    /// Every solution holds one of the first `ways` options of this item.
-    Item { item: u32, ways: u32 },
+    /// Every solution holds one of the first `degree` options of this item.
+    Item { item: u32, degree: u32 },
     /// Nothing calls for this live option: it may be in or out.
     Free(u32),
     /// No item is unmet, and no option is live.
@@ -222,34 +222,34 @@ impl<'a> Links<'a> {
         self.handover.retreat(depth);
     }
 
-    /// The first dead item, else the first forced one, else the first with the fewest ways among
+    /// The first dead item, else the first forced one, else the first with the least branching degree among
     /// those of the least rank. A free option is the least live one, projected options first.
     ///
     /// This is a definition and no heuristic: stored shards were cut by it, so it must not change.
-    pub fn fewest_ways(&mut self) -> Branching {
+    pub fn least_degree(&mut self) -> Branching {
         self.choice(None)
     }
 
     /// Picks what to branch on: a dead item, else a forced one, else the best of the first rank.
     fn choice(&mut self, weights: Option<&FailureWeights>) -> Branching {
         let Links { guide, size, need, .. } = self;
-        let ways =
+        let degree =
             |item: usize| (need[item] > 0).then(|| (size[item] + 1).saturating_sub(need[item]));
-        let best = self.agenda.least(&mut self.updates, |item| match ways(item) {
+        let best = self.agenda.least(&mut self.updates, |item| match degree(item) {
             None => Agenda::NONE,
-            Some(ways @ (0 | 1)) => ways.into(),
-            Some(ways) => {
-                let score = weights.map_or(ways, |l| l.score(item as u32, ways).to_bits());
+            Some(degree @ (0 | 1)) => degree.into(),
+            Some(degree) => {
+                let score = weights.map_or(degree, |l| l.score(item as u32, degree).to_bits());
                 u64::from(guide.rank(item as u32) + 1) << 32 | u64::from(score)
             }
         });
-        let best = best.and_then(|item| Some((item as u32, ways(item)?)));
+        let best = best.and_then(|item| Some((item as u32, degree(item)?)));
         match (best, self.live.first_shown()) {
             (Some((item, 0)), _) => Branching::Dead(item),
             (Some((item, 2..)), Some(free)) if self.guide.rank(item) >= Guide::HIDDEN => {
                 Branching::Free(free)
             }
-            (Some((item, ways)), _) => Branching::Item { item, ways },
+            (Some((item, degree)), _) => Branching::Item { item, degree },
             (None, _) => self.live.iter().next().map_or(Branching::Leaf, Branching::Free),
         }
     }
@@ -264,7 +264,7 @@ impl<'a> Links<'a> {
             self.cleared = self.urgent.len();
             let need = self.need[item as usize];
             if need > 0 && self.size[item as usize] == need {
-                return Branching::Item { item, ways: 1 };
+                return Branching::Item { item, degree: 1 };
             }
         }
         self.choice(weights)

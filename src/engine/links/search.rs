@@ -1,10 +1,10 @@
-//! The search loop of dancing links. Its stack is the trail itself.
+//! The search loop of dancing links. Its stack is the cube itself.
 
 use super::{Branching, Links};
 use crate::engine::bits::Table;
 use crate::engine::context::{Context, NODE_WORK};
 use crate::engine::node::Live;
-use crate::engine::{Decision, Step, Trail};
+use crate::engine::{Cube, Decision, Step};
 
 /// The work of unlinking a node and linking it again.
 const UPDATE_WORK: u64 = 16;
@@ -12,11 +12,11 @@ const UPDATE_WORK: u64 = 16;
 /// How a run on the current subproblem ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
-    /// It has been searched, and the trail is as it was.
+    /// It has been searched, and the cube is as it was.
     Done,
-    /// The run is over, and the trail holds what remains.
+    /// The run is over, and the cube holds what remains.
     Suspended,
-    /// The trail holds what remains, and its first so many steps deserve a table of their own.
+    /// The cube holds what remains, and this many of its first steps deserve a table of their own.
     Handover(usize),
 }
 
@@ -56,21 +56,21 @@ impl Links<'_> {
         self.agenda.touch_all();
     }
 
-    /// Searches the trail's current subproblem. What has been applied must be a prefix of it.
+    /// Searches the cube's current subproblem. What has been applied must be a prefix of it.
     pub(in crate::engine) fn run(
         &mut self,
         context: &mut Context<'_, '_>,
-        trail: &mut Trail,
+        cube: &mut Cube,
         hand_over: bool,
     ) -> Ending {
-        let floor = trail.len();
+        let floor = cube.len();
         // While a projected solution is being completed: the depth at which it was decided.
         let mut completing = None;
         let ending = loop {
             if !context.begin_node(NODE_WORK) {
                 break Ending::Suspended;
             }
-            let choice = self.follow(trail.steps()).then(|| self.examine(context)).flatten();
+            let choice = self.follow(cube.steps()).then(|| self.examine(context)).flatten();
             if cfg!(debug_assertions) && choice.is_some() && context.meter.nodes.is_power_of_two() {
                 self.check();
             }
@@ -78,7 +78,7 @@ impl Links<'_> {
             context.meter.charge(work);
             let decided = self.guide.projects() && self.live.first_shown().is_none();
             if choice.is_some() && completing.is_none() && decided {
-                completing = Some(trail.len());
+                completing = Some(cube.len());
                 context.meter.completing = true;
             }
             match choice {
@@ -86,7 +86,7 @@ impl Links<'_> {
                     if !context.report(&self.chosen) {
                         break Ending::Suspended;
                     }
-                    trail.truncate(completing.unwrap_or(trail.len()));
+                    cube.truncate(completing.unwrap_or(cube.len()));
                 }
                 None | Some(Branching::Leaf | Branching::Dead(_)) => {}
                 Some(choice) => {
@@ -96,28 +96,28 @@ impl Links<'_> {
                     {
                         break Ending::Handover(depth);
                     }
-                    if self.descend(context, trail, choice) {
+                    if self.descend(context, cube, choice) {
                         continue;
                     }
                 }
             }
-            let more = trail.backtrack(floor);
-            if completing.take_if(|&mut depth| !more || trail.len() <= depth).is_some() {
+            let more = cube.backtrack(floor);
+            if completing.take_if(|&mut depth| !more || cube.len() <= depth).is_some() {
                 context.meter.completing = false;
             }
             if !more {
                 break Ending::Done;
             }
-            self.undo_to(trail.len());
-            match (self.depth() == trail.len()).then(|| self.choose_sibling()).flatten() {
-                Some((option, ways)) => trail.push(Step::first_of(ways, Decision::In(option))),
-                None => self.undo_to(trail.len() - 1),
+            self.undo_to(cube.len());
+            match (self.depth() == cube.len()).then(|| self.choose_sibling()).flatten() {
+                Some((option, degree)) => cube.push(Step::first_of(degree, Decision::In(option))),
+                None => self.undo_to(cube.len() - 1),
             }
         };
         // A search for a completion cannot be split, or it would find several.
-        trail.truncate(completing.unwrap_or(trail.len()));
+        cube.truncate(completing.unwrap_or(cube.len()));
         context.meter.completing = false;
-        self.undo_to(trail.len());
+        self.undo_to(cube.len());
         ending
     }
 
@@ -131,39 +131,39 @@ impl Links<'_> {
             }
             return None;
         }
-        if choice == Branching::Leaf && context.is_too_dear(&self.chosen) {
+        if choice == Branching::Leaf && context.is_too_costly(&self.chosen) {
             return None;
         }
-        let forced = matches!(choice, Branching::Item { ways: 1, .. });
+        let forced = matches!(choice, Branching::Item { degree: 1, .. });
         (forced || !context.hook_prunes(&self.chosen, Live::Links(&self.live))).then_some(choice)
     }
 
-    /// Pushes the next steps. If the result is false, the node is too dear.
+    /// Pushes the next steps. If the result is false, the node is too costly.
     fn descend(
         &mut self,
         context: &mut Context<'_, '_>,
-        trail: &mut Trail,
+        cube: &mut Cube,
         choice: Branching,
     ) -> bool {
-        let branches = !matches!(choice, Branching::Item { ways: 1, .. });
+        let branches = !matches!(choice, Branching::Item { degree: 1, .. });
         if branches && context.cost_prunes(&self.chosen, Live::Links(&self.live)) {
             return false;
         }
         if branches && !context.dropped.is_empty() {
-            context.dropped.iter().for_each(|&o| trail.push(Step::forced(Decision::Out(o))));
+            context.dropped.iter().for_each(|&o| cube.push(Step::forced(Decision::Out(o))));
             return true;
         }
-        let (option, ways) = match choice {
-            Branching::Item { item, ways } => {
-                (context.next_option(self.column(item), ways as usize, |option| option), ways)
+        let (option, degree) = match choice {
+            Branching::Item { item, degree } => {
+                (context.next_option(self.column(item), degree as usize, |option| option), degree)
             }
             Branching::Free(option) => (Some(option), 2),
             Branching::Dead(_) | Branching::Leaf => (None, 0),
         };
         let Some(option) = option else { return false };
-        trail.push(Step::first_of(ways, Decision::In(option)));
+        cube.push(Step::first_of(degree, Decision::In(option)));
         // A search that orders its options, or learns, chooses afresh after each.
-        if let Branching::Item { item, ways: 2.. } = choice
+        if let Branching::Item { item, degree: 2.. } = choice
             && self.model.items[item as usize].after(self.used[item as usize]).room == 1
             && context.bound.is_none()
             && context.weights.is_none()

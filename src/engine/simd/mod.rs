@@ -55,7 +55,7 @@ impl Plane {
 
 pub(super) trait Bitwise: Copy {
     /// Calls `f` as a function of its own that may use these instructions. They are only used in
-    /// what is inlined into it, which is why the engines inline so much, and avoid closures.
+    /// what is inlined into it, which is why the engines inline this much, and avoid closures.
     fn call<A, B, C, R>(self, f: impl FnOnce(A, B, C) -> R, a: A, b: B, c: C) -> R;
 
     fn and(self, a: Plane, b: Plane) -> Plane;

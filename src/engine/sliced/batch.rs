@@ -54,8 +54,8 @@ pub(super) struct Batch {
     marks: Vec<u8>,
     /// By demand: where it is branched on.
     branched: Vec<Plane>,
-    /// The ways of the item that is branched on. They may be too many, and are, if the top digit is set.
-    ways: [Plane; 8],
+    /// The branching degree of the item that is branched on. It may be too high, and is, if the top digit is set.
+    degree: [Plane; 8],
     /// The places of the words of `planes` that are not zero, and what is left of those words.
     places: Vec<u32>,
     words: Vec<u64>,
@@ -128,7 +128,7 @@ impl Batch {
         &self.children[..self.born]
     }
 
-    /// Finds the solutions among the first so many `states`, and the children of them all.
+    /// Finds the solutions among the first this many `states`, and the children of them all.
     pub fn evaluate<X: Bitwise>(&mut self, simd: X, circuit: &Circuit, nodes: usize) {
         let present = Plane(std::array::from_fn(|word| {
             !u64::MAX.unbounded_shl((nodes + 7 - word) as u32 / 8)
@@ -169,7 +169,7 @@ impl Batch {
         circuit.guards.evaluate(simd, self.bits.as_flattened(), outputs, Live(*present));
     }
 
-    /// Finds each node's first unmet item with the fewest ways, counting to `DIGITS` digits.
+    /// Finds each node's first unmet item with the least branching degree, counting to `DIGITS` digits.
     #[inline(always)]
     fn choose_items<const DIGITS: usize>(
         &mut self,
@@ -186,21 +186,21 @@ impl Batch {
                 *better = Plane::EMPTY;
                 continue;
             }
-            let mut ways = count::<DIGITS>(simd, live.part(demand.column.clone()));
+            let mut degree = count::<DIGITS>(simd, live.part(demand.column.clone()));
             if demand.digits > 0 {
-                subtract_need(simd, &mut ways, bits, demand);
+                subtract_need(simd, &mut degree, bits, demand);
             }
             for _ in 0..demand.handicap {
-                double(simd, &mut ways);
+                double(simd, &mut degree);
             }
             let mut less = Plane::EMPTY;
             for digit in 0..DIGITS {
-                less = simd.borrow(ways[digit], fewest[digit], less);
+                less = simd.borrow(degree[digit], fewest[digit], less);
             }
             *better = simd.and_not(simd.or(less, solved), met);
             solved = simd.and(solved, met);
             for digit in 0..DIGITS {
-                fewest[digit] = simd.select(*better, ways[digit], fewest[digit]);
+                fewest[digit] = simd.select(*better, degree[digit], fewest[digit]);
             }
         }
         let mut several = Plane::EMPTY;
@@ -212,9 +212,9 @@ impl Batch {
         for better in branched.iter_mut().rev() {
             (*better, open) = (simd.and(*better, open), simd.and_not(open, *better));
         }
-        self.ways = [Plane::EMPTY; 8];
-        self.ways[..DIGITS - 1].copy_from_slice(&fewest[..DIGITS - 1]);
-        (self.ways[7], self.solved) = (fewest[DIGITS - 1], solved);
+        self.degree = [Plane::EMPTY; 8];
+        self.degree[..DIGITS - 1].copy_from_slice(&fewest[..DIGITS - 1]);
+        (self.degree[7], self.solved) = (fewest[DIGITS - 1], solved);
     }
 
     #[inline(always)]
@@ -224,7 +224,7 @@ impl Batch {
         let (marks, later_marks) = self.marks.split_at_mut(options);
         later_marks.fill(0);
         // An item that needs several options is not tried with the last few as its first.
-        let mut left = self.ways;
+        let mut left = self.degree;
         for (demand, &branched) in circuit.demands.iter().zip(&self.branched) {
             if demand.moves.is_empty() || simd.occupied(branched) == 0 {
                 continue;
@@ -368,8 +368,8 @@ fn count<const DIGITS: usize>(simd: impl Bitwise, mut live: Inputs<'_>) -> [Plan
     sum
 }
 
-/// Turns a count into ways, by taking off the need less 1, down to 0. Leaving out high digits of
-/// the need, or keeping the top digit of the count, only leaves too many ways.
+/// Turns a count into a branching degree, by taking off the need less 1, down to 0. Leaving out high digits of
+/// the need, or keeping the top digit of the count, only leaves the degree too high.
 #[inline(always)]
 fn subtract_need<const DIGITS: usize>(
     simd: impl Bitwise,
@@ -388,19 +388,19 @@ fn subtract_need<const DIGITS: usize>(
     }
 }
 
-/// Doubles the ways, unless they are 1.
+/// Doubles the degree, unless it is 1.
 #[inline(always)]
-fn double<const DIGITS: usize>(simd: impl Bitwise, ways: &mut [Plane; DIGITS]) {
-    let (mut doubled, mut several) = ([Plane::EMPTY; DIGITS], ways[DIGITS - 1]);
+fn double<const DIGITS: usize>(simd: impl Bitwise, degree: &mut [Plane; DIGITS]) {
+    let (mut doubled, mut several) = ([Plane::EMPTY; DIGITS], degree[DIGITS - 1]);
     for digit in 1..DIGITS - 1 {
-        (several, doubled[digit + 1]) = (simd.or(several, ways[digit]), ways[digit]);
+        (several, doubled[digit + 1]) = (simd.or(several, degree[digit]), degree[digit]);
     }
-    doubled[DIGITS - 1] = simd.or(doubled[DIGITS - 1], ways[DIGITS - 1]);
-    (doubled[0], doubled[1]) = (simd.and_not(ways[0], several), simd.and(ways[0], several));
-    *ways = doubled;
+    doubled[DIGITS - 1] = simd.or(doubled[DIGITS - 1], degree[DIGITS - 1]);
+    (doubled[0], doubled[1]) = (simd.and_not(degree[0], several), simd.and(degree[0], several));
+    *degree = doubled;
 }
 
-/// Takes one from the ways `left` at some nodes, and gives the nodes that had one to give.
+/// Takes one from the degree `left` at some nodes, and gives the nodes that had one to give.
 #[inline(always)]
 fn count_down(simd: impl Bitwise, left: &mut [Plane; 8], nodes: Plane) -> Plane {
     let mut any = left[7];

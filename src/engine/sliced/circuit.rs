@@ -29,7 +29,7 @@ const MOST_NEED: u32 = 64;
 /// An item that is unmet at the root.
 pub(super) struct Demand {
     pub item: u32,
-    /// Its ways, if they are several, are doubled so many times before they are compared.
+    /// Its branching degree, if above 1, is doubled this many times before it is compared.
     pub handicap: u32,
     /// The bit that says that it is met. The `digits` below it are the complement of its need less 1.
     pub met: u32,
@@ -60,7 +60,7 @@ pub(super) struct Circuit {
     pub free_moves: Range<usize>,
     /// By word, and then by move.
     pub effects: Vec<u64>,
-    /// Whether small counts are enough to find the item with the fewest ways.
+    /// Whether small counts are enough to find the item with the least branching degree.
     pub narrow: bool,
 }
 
@@ -304,7 +304,7 @@ impl Compiler {
         circuit.free_moves = first..circuit.moves.len();
     }
 
-    /// The first of so many bits within one word.
+    /// The first of this many bits within one word.
     fn allocate(&mut self, circuit: &mut Circuit, bits: u32, adds: bool) -> u32 {
         let next = &mut self.next[usize::from(adds)];
         if next.is_multiple_of(64) || *next % 64 + bits > 64 {

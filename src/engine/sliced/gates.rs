@@ -6,7 +6,7 @@
 use super::wires::{Inputs, Wires};
 use crate::engine::simd::{Bitwise, Plane};
 
-/// Gates with up to so many inputs have a loop of their own. Others are padded to rows of four.
+/// Gates with up to this many inputs have a loop of their own. Others are padded to rows of four.
 pub(super) const UNROLLED: usize = 8;
 
 #[derive(Default)]

@@ -4,7 +4,7 @@
 //! some trees three times smaller and others half as large again. So now and then a subtree is
 //! searched a second time by the other rule, and the rule that has lately cost less is kept.
 
-/// Trials take one part in so many of the work at first, and less while they change nothing.
+/// Trials take one part in this many of the work at first, and less while they change nothing.
 const FIRST_PART: u64 = 4;
 const LAST_PART: u64 = 64;
 
@@ -14,7 +14,7 @@ const WARM_UP: u64 = 1 << 21;
 pub(super) struct Learning {
     /// By item: at how many sampled nodes it could not be met. It is empty until one is sampled.
     failures: Vec<u32>,
-    /// Whether ways are weighed by failures.
+    /// Whether branching degrees are weighed by failures.
     pub weighs: bool,
     /// Fading sums of the work of the trials' subtrees, by the rule in use and by the other.
     scores: [u64; 2],
@@ -50,8 +50,8 @@ impl Learning {
     }
 
     /// Notes the work of a subtree, and says whether to search it again by the other rule.
-    pub fn wants_trial(&mut self, work: u64) -> bool {
-        let due = self.wait == 0;
+    pub fn wants_trial(&mut self, work: u64, spacing: u64) -> bool {
+        let due = spacing * self.wait == 0;
         self.wait = self.wait.saturating_sub(work);
         due
     }

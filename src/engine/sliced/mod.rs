@@ -10,7 +10,7 @@
 //! of nodes to gain.
 //!
 //! Invariant: the subtrees of the waiting nodes partition the solutions not yet met. They are too
-//! scattered for a trail, so a search is all or nothing: one that is given up has reported nothing.
+//! scattered for a cube, so a search is all or nothing: one that is given up has reported nothing.
 
 mod batch;
 mod circuit;
@@ -35,7 +35,7 @@ use crate::bitset;
 const MOST_WAITING: usize = 1 << 22;
 const MOST_PATHS: usize = 1 << 21;
 
-/// About how many cycles it takes to make the circuit of so many entries.
+/// About how many cycles it takes to make the circuit of this many entries.
 pub(super) fn compile_work(entries: usize) -> u64 {
     2000 + 64 * entries as u64
 }
@@ -75,7 +75,7 @@ pub(super) struct Sliced {
 
 impl Sliced {
     /// Searches the node with these `chosen` options and these `live` ones, which ascend, for about
-    /// so much work. Every unmet item must have a live option, and no colour may be owed.
+    /// this much work. Every unmet item must have a live option, and no colour may be owed.
     pub fn search(
         &mut self,
         context: &mut Context<'_, '_>,
@@ -97,7 +97,7 @@ impl Sliced {
         } else if !self.paths.report(context, chosen, steps) {
             return Ending::Stopped;
         }
-        if self.learning.wants_trial(work) || context.tuning.eager {
+        if self.learning.wants_trial(work, context.tuning.trial_spacing) {
             let (nodes, before) = (context.meter.nodes, context.meter.work());
             let again = self.explore(context, chosen, !weighs, work + work / 2, false);
             debug_assert!(again.is_none_or(|again| again == solutions));
@@ -214,7 +214,7 @@ impl Sliced {
             let children = self.batch.children().len();
             context.meter.nodes += nodes as u64;
             batches += 1;
-            if batches % 4 == 0 || context.tuning.eager {
+            if batches % context.tuning.blame_every == 0 {
                 self.learning.blame(context.model.items.len(), self.batch.failures(&self.circuit));
             }
             solutions += bitset::size(&self.batch.solved.0) as u64;

@@ -1,12 +1,12 @@
 //! The paths to the solutions of a sliced search, for a sink that listens.
 //!
 //! Batches meet solutions in no useful order. They are handed over afterwards, depth first with each
-//! node's options ascending and the node itself last, so that what a sink leaves is a trail.
+//! node's options ascending and the node itself last, so that what a sink leaves is a cube.
 
 use crate::engine::context::Context;
 use crate::engine::{Decision, Halt, Step};
 
-/// The sink is asked whether to go on after so many solutions.
+/// The sink is asked whether to go on after this many solutions.
 const POLL: u64 = 256;
 
 /// A node on the way to a solution. Places are in the trie, where 0 is the root, or none.

@@ -57,7 +57,7 @@ impl<'a> Inputs<'a> {
         Inputs { offsets: &self.offsets[range], ..self }
     }
 
-    /// Takes off the first so many, if there are that many.
+    /// Takes off the first this many, if there are that many.
     #[inline(always)]
     pub fn take(&mut self, count: usize) -> Option<Inputs<'a>> {
         let first;

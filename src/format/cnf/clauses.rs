@@ -19,7 +19,7 @@ pub(super) struct Clauses<'w> {
 }
 
 impl<'w> Clauses<'w> {
-    /// Starts with a variable for each of so many options.
+    /// Starts with a variable for each of this many options.
     pub fn new(options: usize, out: Option<&'w mut dyn Write>) -> Self {
         let out = out.map(|out| BufWriter::with_capacity(1 << 16, out));
         Clauses { variables: options as Literal, count: 0, out, failure: None }

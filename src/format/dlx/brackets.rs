@@ -77,7 +77,7 @@ impl Reader {
             inside.ok_or_else(|| ReadError::at(line, FORM))
         };
         let mut declare = |items: &str| {
-            read_items(&mut self.draft, item_line, items).map_err(|e| ReadError::at(item_line, e))
+            read_items(&mut self.draft, items).map_err(|e| ReadError::at(item_line, e))
         };
         match (std::mem::replace(&mut self.stage, Stage::Options), mark) {
             (Stage::Primary, '>') => self.stage = Stage::Secondary(inside('<')?.into()),

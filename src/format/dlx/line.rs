@@ -7,7 +7,7 @@ use crate::format::error::quote;
 use crate::format::input::{cost, is_comment, is_integer, natural, number, words};
 use crate::problem::Item;
 
-pub(super) fn read_items(draft: &mut Draft, line: usize, text: &str) -> Result<(), String> {
+pub(super) fn read_items(draft: &mut Draft, text: &str) -> Result<(), String> {
     let words = words(text).take_while(|&word| word != "//");
     draft.reserve(words.clone().filter(|&word| word != "|").count())?;
     let has_one_bar = words.clone().flat_map(|word| word.matches('|')).count() == 1;
@@ -21,9 +21,6 @@ pub(super) fn read_items(draft: &mut Draft, line: usize, text: &str) -> Result<(
                     return Err(
                         "the line of items has a second `|`; a comment here needs `//`".into()
                     );
-                }
-                if before.is_empty() && is_integer(after) {
-                    draft.warn(line, format_args!("{} is read as a secondary item", quote(word)));
                 }
                 read_item(draft, before, true)?;
                 read_item(draft, after, false)?;
@@ -116,15 +113,22 @@ fn split_colour(word: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// Takes what follows a lone bar in an option as a comment, unless it could be meant otherwise.
+/// Takes what follows a lone bar in an option as a comment, if it is several words of which none
+/// could be meant as an item or a cost.
 fn read_remark<'w>(
     draft: &mut Draft,
     line: usize,
-    mut words: impl Iterator<Item = &'w str>,
+    words: impl Iterator<Item = &'w str>,
 ) -> Result<(), String> {
-    let Some(word) = words.next() else { return Ok(()) };
-    let is_cost = is_integer(word) || number(word).is_some() && words.next().is_none();
-    if is_cost || draft.find(split_colour(word).0).is_some() {
+    let words: Vec<&str> = words.collect();
+    let Some(&first) = words.first() else { return Ok(()) };
+    let is_entry = |word: &&str| {
+        let (name, colour) = split_colour(word);
+        draft.find(name).is_some() || colour.is_some_and(|colour| !colour.is_empty())
+    };
+    let is_cost = |word: &&str| word.strip_prefix('|').and_then(number).is_some();
+    let doubtful = words.iter().copied().find(|word| is_entry(word) || is_cost(word));
+    if let Some(word) = doubtful.or((words.len() == 1 || is_integer(first)).then_some(first)) {
         return Err(format!(
             "{} follows a lone `|`; write an item with no bar, a cost as `|7`, and a comment \
              after `//`",

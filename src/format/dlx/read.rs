@@ -5,7 +5,7 @@ use std::io::Read;
 use super::line::{is_option_after_cost, read_items, read_option};
 use super::{brackets, dialects};
 use crate::format::draft::Draft;
-use crate::format::input::{Lines, is_comment, trim, words};
+use crate::format::input::{Lines, is_comment, is_integer, trim, words};
 use crate::format::{Loaded, ReadError};
 
 /// Reads a problem in Knuth's [DLX text](crate::format#dlx-text), with colours, bounds and costs.
@@ -32,7 +32,7 @@ pub fn read_dlx(mut source: impl Read) -> Result<Loaded, ReadError> {
 }
 
 fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
-    let mut reader = Reader { draft: Draft::new(), item_line: None };
+    let mut reader = Reader { draft: Draft::new(), item_line: None, like_a_cost: None };
     // The first lines, while it is in doubt whether they are Knuth's.
     let mut held: Vec<(usize, String)> = Vec::new();
     let mut doubtful_line = None;
@@ -40,7 +40,9 @@ fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
         let Some(first) = words(text).next() else { continue };
         if is_comment(first) {
             if is_option_after_cost(&reader.draft, text) {
-                reader.draft.warn(line, "read as a comment; if it is an option, put its cost last");
+                let cause = "this may be a comment or an option: begin a comment with `//`, and \
+                    put an option's cost last";
+                return Err(ReadError::at(line, cause));
             }
             continue;
         }
@@ -74,15 +76,25 @@ fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
             comment begins with `//`, and after `< ITEMS >` each option ends in `;`";
         return Err(ReadError::at(line, cause));
     }
-    match reader.item_line {
-        Some(line) => Ok(reader.draft.finish(line)),
-        None => Err(ReadError::whole("there is no line of items, only comments or nothing")),
+    let Some(line) = reader.item_line else {
+        return Err(ReadError::whole("there is no line of items, only comments or nothing"));
+    };
+    if let Some(item) = reader.like_a_cost.filter(|&item| !reader.draft.is_held(item)) {
+        let name = reader.draft.names().get(item);
+        let cause = format!(
+            "`|{name}` may be a cost or a secondary item: the first line lists the items, and \
+             `| {name}` declares one"
+        );
+        return Err(ReadError::at(line, cause));
     }
+    Ok(reader.draft.finish(line))
 }
 
 struct Reader {
     draft: Draft,
     item_line: Option<usize>,
+    /// A secondary item that was declared as `|7`.
+    like_a_cost: Option<u32>,
 }
 
 impl Reader {
@@ -94,7 +106,10 @@ impl Reader {
             Err("this is the header of another format; DLX text begins with its items".into())
         } else {
             self.item_line = Some(line);
-            read_items(&mut self.draft, line, text)
+            let read = read_items(&mut self.draft, text);
+            let mut costs = words(text).filter_map(|word| word.strip_prefix('|'));
+            self.like_a_cost = costs.find(|name| is_integer(name)).and_then(|n| self.draft.find(n));
+            read
         };
         read.map_err(|cause| ReadError::at(line, cause))
     }

@@ -1,10 +1,12 @@
-//! What each column is: an item, row labels, or a blank margin.
+//! What each column is, and reading a row under those columns.
 
-use super::row::{LABEL_ROWS, Row, all_differ, bit, counts_up, is_label_heading};
+use super::MatrixReader;
+use super::layout::are_labels;
+use super::row::{Row, bit};
 use crate::format::ReadError;
 use crate::format::draft::Draft;
 use crate::format::error::quote;
-use crate::format::input::number;
+use crate::format::input::{natural, number, trim};
 use crate::problem::Item;
 
 const SETTLE: &str = "; --header and --index say whether the first row and column hold names";
@@ -13,129 +15,195 @@ const SETTLE: &str = "; --header and --index say whether the first row and colum
 enum Column {
     Item(u32),
     Label,
+    /// It has no heading and no value.
     Margin,
 }
 
-pub(super) struct Columns {
+pub(super) struct Columns<'r> {
+    reader: &'r MatrixReader,
     columns: Vec<Column>,
-    /// The fewest cells in a row. Where zeros are left blank, a row may stop early.
-    shortest: usize,
-    /// Whether zeros are written out, which makes a blank cell doubtful.
-    has_zeros: bool,
     /// The line that fixes the columns: the header, or else the first row.
     pub line: usize,
+    has_header: bool,
+    /// The first label, which shows what the others look like.
+    first_label: String,
+    /// Whether a 0 has been written, and the error that the first missing cell would then be.
+    has_zero: bool,
+    gap: Option<ReadError>,
+    /// The item of the rows that cover nothing, once one is needed.
+    spare: Option<u32>,
 }
 
-impl Columns {
-    /// Declares the items of a matrix that begins with `head`. `told` is the user's `--index`.
+impl<'r> Columns<'r> {
+    /// Declares the items of a matrix whose first options are `rows`.
     pub fn new(
+        reader: &'r MatrixReader,
         header: Option<&Row>,
-        head: &[Row],
-        told: Option<bool>,
+        rows: &[&Row],
         draft: &mut Draft,
-    ) -> Result<Columns, ReadError> {
-        let mut rows: Vec<_> = head.iter().filter(|row| row.is_content()).collect();
-        if rows.is_empty() {
-            rows.extend(head.iter().filter(|row| row.is_hashed() && row.values() > 0));
-        }
+    ) -> Result<Columns<'r>, ReadError> {
         let top = header.or(rows.first().copied());
         let top = top.ok_or(ReadError::whole("there is no row of 0s and 1s"))?;
-        let (line, width) = (top.line, top.width());
-        let is_used = |&column: &usize| rows.iter().any(|row| !row.cell(column).is_empty());
-        let (left, right) = ((0..width).find(is_used).unwrap_or(0), (0..width).rfind(is_used));
-        let key = header.and_then(Row::start).unwrap_or(left);
+        let is_used = |column: usize| rows.iter().any(|row| !row.cell(column).is_empty());
+        let mut headings: Vec<&str> = header.iter().flat_map(|header| header.cells()).collect();
+        let width = top.width();
         // R leaves out the cell above the labels.
-        let is_short = key == 0 && is_used(&width) && rows.iter().all(|r| r.width() == width + 1);
-        let heading = header.filter(|_| !is_short).map_or("", |header| header.cell(key));
-        let is_keyed =
-            left == key && told.unwrap_or_else(|| are_labels(&rows, key, heading, draft));
-        let is_unnamed = left < key && told != Some(false);
-        if is_unnamed && told.is_none() && !all_differ(rows.iter().map(|row| row.cell(left))) {
-            draft.warn(line, "the column with no heading is read as row labels");
+        let is_short =
+            header.is_some() && is_used(width) && rows.iter().all(|row| row.width() == width + 1);
+        if is_short && reader.index.map_or_else(|| are_labels(rows, 0, None), Ok)? {
+            headings.insert(0, "");
         }
-        let (shift, labels) = (usize::from(is_short && is_keyed), key + usize::from(is_keyed));
-        let labels = if is_keyed || is_unnamed { labels } else { 0 };
-        let has_zeros = rows.iter().any(|r| r.cells().skip(labels).any(|c| bit(c) == Some(false)));
-        let role = |column: usize| match header.map(|row| row.cell(column.saturating_sub(shift))) {
-            _ if (left..labels).contains(&column) => Ok(Column::Label),
-            Some("") => Ok(Column::Margin),
-            Some(name) => draft.declare(&name.replace('\n', " "), Item::ONCE).map(Column::Item),
-            // A blank column at the edge is an item only where zeros are left blank.
-            None if column < labels || has_zeros && (column < left || Some(column) > right) => {
-                Ok(Column::Margin)
+        let width = width.max(headings.len());
+        let heading = |column: usize| headings.get(column).copied();
+        let is_named = |column: usize| heading(column).is_some_and(|name| !name.is_empty());
+        let first = (0..width).find(|&column| is_used(column) || is_named(column)).unwrap_or(0);
+        let has_labels =
+            reader.index.map_or_else(|| are_labels(rows, first, heading(first)), Ok)?;
+        if has_labels && reader.index.is_none() && is_named(first) {
+            draft.warn(top.line, format_args!("column {} is read as row labels", first + 1));
+        }
+        // Labels may take several columns, if none of them has a heading.
+        let first_named = (0..width).find(|&column| is_named(column)).unwrap_or(0);
+        let labels = if has_labels { first..first_named.max(first + 1) } else { 0..0 };
+        let writes_zeros =
+            rows.iter().any(|row| row.cells().skip(labels.end).any(|c| bit(c) == Some(false)));
+
+        let mut columns = Vec::new();
+        for column in 0..width {
+            let name = match heading(column) {
+                _ if labels.contains(&column) => {
+                    columns.push(Column::Label);
+                    continue;
+                }
+                Some(name) => name.replace('\n', " "),
+                None if column < labels.end || writes_zeros && !is_used(column) => String::new(),
+                None => draft.names().len().to_string(),
+            };
+            if name.is_empty() {
+                columns.push(Column::Margin);
+            } else {
+                let item = draft.declare(&name, reader.bounds());
+                columns.push(Column::Item(item.map_err(|cause| ReadError::at(top.line, cause))?));
             }
-            None => draft.declare(&draft.names().len().to_string(), Item::ONCE).map(Column::Item),
-        };
-        let columns: Result<Vec<_>, _> = (0..width + shift).map(role).collect();
-        let columns = columns.map_err(|cause| ReadError::at(line, cause))?;
-        if header.is_none() && columns.contains(&Column::Margin) {
-            draft.warn(line, "blank columns at the edge are skipped");
         }
-        let last = columns.iter().rposition(|column| matches!(column, Column::Item(_)));
-        let last = last.ok_or(ReadError::at(line, "there is no column of 0s and 1s"))?;
-        let has_blanks = rows.iter().any(|row| row.cells().take(last).any(str::is_empty));
-        let shortest = if has_blanks && !has_zeros { 1 } else { last + 1 };
-        Ok(Columns { columns, shortest, has_zeros, line })
+        if draft.names().len() == 0 {
+            return Err(ReadError::at(top.line, "there is no column of 0s and 1s"));
+        }
+        Ok(Columns {
+            reader,
+            columns,
+            line: top.line,
+            has_header: header.is_some(),
+            first_label: rows.first().map_or("", |row| row.cell(0)).into(),
+            has_zero: false,
+            gap: None,
+            spare: None,
+        })
     }
 
     /// Adds a row that is not blank as an option, unless it is a comment.
-    pub fn read(&self, row: &Row, draft: &mut Draft) -> Result<(), String> {
-        let (line, length, width, top) = (row.line, row.width(), self.columns.len(), self.line);
-        let is_below = line > top || row.values() > 0;
-        if row.is_hashed() && is_below && length == width && self.columns[0] == Column::Label {
-            draft.warn(line, "read as a row with a label; if it is a comment, begin it with `//`");
-        } else if row.comment.is_some() {
-            if line > top && (row.values() > 0 || length == width && width > 1) {
-                draft.warn(line, "read as a comment; if it is a row, quote its first cell");
-            }
+    pub fn read(&mut self, row: &Row, draft: &mut Draft) -> Result<(), ReadError> {
+        let at = |cause| ReadError::at(row.line, cause);
+        if self.is_option(row).map_err(at)? {
+            self.read_cells(row, draft).map_err(at)?;
+        }
+        match self.gap.take_if(|_| self.has_zero && !self.reader.blank_is_zero) {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a column that could be an item which no option covers, or a stray separator.
+    pub fn finish(&self, draft: &Draft) -> Result<(), ReadError> {
+        if self.has_header || self.has_zero || self.reader.blank_is_zero {
             return Ok(());
         }
-        if length < self.shortest || (width..length).any(|at| !row.cell(at).is_empty()) {
-            let advice = if length > width { SETTLE } else { "" };
-            return Err(format!(
-                "this row's length is {length}, but line {top} makes the matrix {width} wide{advice}"
-            ));
+        let sizes = draft.item_sizes();
+        let is_blank =
+            |column: &Column| matches!(*column, Column::Item(i) if sizes[i as usize] == 0);
+        let Some(column) = self.columns.iter().position(is_blank) else { return Ok(()) };
+        let cause = format!(
+            "column {} is blank: remove it, or give --blank-is-zero if it is an item",
+            column + 1
+        );
+        Err(ReadError::at(self.line, cause))
+    }
+
+    fn is_option(&self, row: &Row) -> Result<bool, String> {
+        let label = row.cell(0);
+        let has_label = self.columns[0] == Column::Label;
+        let is_settled = self.reader.index == Some(true);
+        if row.comment.is_none() {
+            let is_total = ["total", "sum"].iter().any(|word| label.eq_ignore_ascii_case(word));
+            if has_label && is_total && !is_settled {
+                return Err(
+                    "this may be a total or an option: remove it, or give --index yes".into()
+                );
+            }
+            return Ok(true);
         }
-        let mut gap = None;
-        for ((place, cell), &column) in (1..).zip(row.cells()).zip(&self.columns) {
+        if !(has_label && row.is_hashed() && row.width() == self.columns.len()) {
+            return Ok(false);
+        }
+        let is_numbered = natural(trim(&label[1..])).is_some();
+        let is_unlike_the_rest = is_numbered && number(&self.first_label).is_none();
+        if is_unlike_the_rest || self.first_label.starts_with('#') || is_settled {
+            return Ok(true);
+        }
+        Err("this may be a comment or an option: begin it with `//`, or give --index yes".into())
+    }
+
+    fn read_cells(&mut self, row: &Row, draft: &mut Draft) -> Result<(), String> {
+        let (length, width, top) = (row.width(), self.columns.len(), self.line);
+        let wrong_length = || {
+            format!("this row's length is {length}, but line {top} makes the matrix {width} wide")
+        };
+        if (width..length).any(|column| !row.cell(column).is_empty()) {
+            return Err(wrong_length() + SETTLE);
+        }
+        let mut is_empty = true;
+        for (place, &column) in self.columns.iter().enumerate() {
+            let (cell, number) = (row.cell(place), place + 1);
             match (column, bit(cell)) {
-                (Column::Item(item), Some(true)) => draft.entry(item, None)?,
-                (Column::Item(_), Some(false)) => {}
-                (Column::Item(_), None) if cell.is_empty() => gap = gap.or(Some(place)),
+                (Column::Item(item), Some(true)) => {
+                    draft.entry(item, None)?;
+                    is_empty = false;
+                }
+                (Column::Item(_), Some(false)) => self.has_zero = true,
+                (Column::Item(_), None) if cell.is_empty() && self.gap.is_none() => {
+                    let fault = match place < length {
+                        true => format!("column {number} is blank, though other zeros are written"),
+                        false => wrong_length(),
+                    };
+                    let cause = format!("{fault}; --blank-is-zero reads what is missing as 0");
+                    self.gap = Some(ReadError::at(row.line, cause));
+                }
                 _ if column == Column::Label || cell.is_empty() => {}
                 _ => {
-                    let advice = if row.start() == Some(place - 1) { SETTLE } else { "" };
+                    let advice = if row.start() == Some(place) { SETTLE } else { "" };
                     let blank = format!("is under a blank on line {top}");
                     let fault = if column == Column::Margin { &blank } else { "is not 0 or 1" };
-                    return Err(format!("{} in column {place} {fault}{advice}", quote(cell)));
+                    return Err(format!("{} in column {number} {fault}{advice}", quote(cell)));
                 }
             }
         }
-        let label = row.filled().next().unwrap_or_default();
-        if label.eq_ignore_ascii_case("total") || label.eq_ignore_ascii_case("sum") {
-            draft.warn(line, "this row is read as an option; if it is a total, remove it");
+        if is_empty && self.reader.at_least_once {
+            let spare = self.spare(draft)?;
+            draft.entry(spare, None)?;
         }
-        if let Some(place) = gap.filter(|_| self.has_zeros) {
-            draft.warn(line, format_args!("the blank in column {place} is read as 0"));
-        }
-        draft.end_option(line, 0)
+        draft.end_option(row.line, 0)
     }
-}
 
-/// Whether a column holds row labels. One stray cell among 0s and 1s is more likely a slip.
-fn are_labels(rows: &[&Row], column: usize, heading: &str, draft: &mut Draft) -> bool {
-    let Some(first) = rows.first().filter(|row| row.width() > column + 1) else { return false };
-    let cells = || rows.iter().take(LABEL_ROWS).map(|row| row.cell(column));
-    let odd: Vec<_> = cells().filter(|cell| !cell.is_empty() && bit(cell).is_none()).collect();
-    let (all, texts) = (cells().count(), odd.iter().filter(|cell| number(cell).is_none()).count());
-    let is_odd = odd.len() > 1 && (odd.len() == all || texts == 0);
-    let (is_pair, is_plain) = (cells().eq(["0", "1"]), rows.iter().any(|row| row.is_plain()));
-    let is_index = is_pair && !is_plain || !odd.is_empty() && counts_up(cells());
-    let labels = texts == all && !heading.is_empty()
-        || all_differ(cells()) && (texts == all || is_odd || is_index || is_label_heading(heading));
-    if labels || is_pair {
-        let (place, role) = (column + 1, if labels { "row labels" } else { "an item" });
-        draft.warn(first.line, format!("column {place} is read as {role}; --index settles it"));
+    /// In a covering problem a row that covers nothing may still be taken, so it needs an item.
+    fn spare(&mut self, draft: &mut Draft) -> Result<u32, String> {
+        if let Some(item) = self.spare {
+            return Ok(item);
+        }
+        let mut name = String::from("spare");
+        while draft.find(&name).is_some() {
+            name.push('\'');
+        }
+        let item = draft.declare(&name, Item::ANY)?;
+        Ok(*self.spare.insert(item))
     }
-    labels
 }

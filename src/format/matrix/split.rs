@@ -4,16 +4,13 @@ use std::collections::VecDeque;
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
-use super::row::{Row, bit};
+use super::row::Row;
 use crate::format::ReadError;
 use crate::format::input::{LONGEST_LINE, Lines, is_comment, is_space, trim, words};
 use crate::limits;
 
-/// The separator is the one that finds the values in so many rows.
-const SAMPLE_ROWS: usize = 8;
-
-/// The search for the first values ends after so many lines of text, or of comments.
-pub(super) const MOST_TITLES: usize = 10_000;
+/// The first lines, which show the separator.
+const SAMPLE_LINES: usize = 64;
 
 const UNENDING: &str = "a quotation mark is never closed, or the row is past the limits";
 
@@ -74,33 +71,40 @@ pub(super) struct Rows<'r> {
 }
 
 impl<'r> Rows<'r> {
-    /// The separator is the mark that finds the most values, unless spaces find more in most rows.
+    /// The separator is the tab, semicolon or comma that finds the most values, or else spaces.
     pub fn new(mut lines: Lines<'r>) -> Result<Rows<'r>, ReadError> {
-        let [mut spaces, mut marks @ ..] = [b' ', b',', b';', b'\t'].map(Splitter::new);
-        let (mut sample, mut scores, mut rows, mut votes) = (VecDeque::new(), [(0, 0); 3], 0, 0);
-        while rows < SAMPLE_ROWS && sample.len() < MOST_TITLES {
+        let mut sample = VecDeque::new();
+        while sample.len() < SAMPLE_LINES {
             let Some((line, text)) = lines.next()? else { break };
-            if let Some(separator) = declared_separator(text).filter(|_| rows == 0) {
-                return Ok(Rows { sample, lines, splitter: Splitter::new(separator) });
-            }
-            sample.push_back((line, text.to_owned()));
-            let (is_row, mut most) = (!begins_comment(text), 0);
-            for (mark, score) in marks.iter_mut().zip(&mut scores) {
-                let row = mark.split(line, text);
-                most = most.max(row.values());
-                *score = (score.0 + row.values(), score.1 + row.width().saturating_sub(1));
-            }
-            let words = spaces.split(line, text);
-            // The 1 in a label such as `tile 1` is no value.
-            let doubt = usize::from(most > 0 && bit(words.cell(0)).is_none());
-            if most > 0 || is_row && words.values() > 0 {
-                rows += usize::from(is_row);
-                votes += if words.values() > most + doubt { 1 } else { -1 };
+            match declared_separator(text) {
+                Some(mark) if sample.is_empty() => {
+                    return Ok(Rows { sample, lines, splitter: Splitter::new(mark) });
+                }
+                _ if trim(text).is_empty() => {}
+                _ => sample.push_back((line, text.to_owned())),
             }
         }
-        let best = scores.into_iter().zip(marks).max_by_key(|&(score, _)| score);
-        let best = best.filter(|&(score, _)| votes <= 0 && score > (0, 0));
-        Ok(Rows { sample, lines, splitter: best.map_or(spaces, |(_, mark)| mark) })
+        let split_by = |mark: u8| -> Vec<Row> {
+            let mut splitter = Splitter::new(mark);
+            sample.iter().map(|(line, text)| splitter.split(*line, text)).collect()
+        };
+        let values = |rows: &[Row]| -> usize {
+            rows.iter().filter(|row| row.is_values()).map(Row::bits).sum()
+        };
+        let cells = |rows: &[Row]| -> usize { rows.iter().map(Row::width).sum() };
+        let marks = [b',', b';', b'\t'].map(|mark| (mark, split_by(mark)));
+        let best = marks.iter().max_by_key(|(_, rows)| (values(rows), cells(rows)));
+        let (mark, marked) = best.expect("there are three marks");
+        let spaced = split_by(b' ');
+        // Spaces may stand beside a mark, or in a label, so they must find what the mark does not.
+        let finds_more = |(spaced, marked): (&Row, &Row)| {
+            spaced.bits() == spaced.width() && spaced.bits() > marked.bits()
+        };
+        let is_spaced = match values(marked) {
+            0 => values(&spaced) > 0 || cells(marked) == marked.len(),
+            _ => spaced.iter().zip(marked).any(finds_more),
+        };
+        Ok(Rows { sample, lines, splitter: Splitter::new(if is_spaced { b' ' } else { *mark }) })
     }
 
     pub fn next(&mut self) -> Result<Option<Row>, ReadError> {

@@ -2,7 +2,7 @@
 //!
 //! A full shard keeps its better half by the GreedyDual rule (N. Young): an entry's priority is
 //! the work that it saves, plus the priority at which entries were being evicted when it was last
-//! used. So dear entries stay long, but not for ever.
+//! used. So costly entries stay long, but not for ever.
 
 use std::hash::BuildHasher;
 use std::sync::{Mutex, MutexGuard, PoisonError};

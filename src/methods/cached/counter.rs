@@ -2,7 +2,7 @@
 //!
 //! The count of a node is the product of its parts, and the count of a part is the sum of its
 //! branches. The largest part of a node is counted last. While only such parts are under way, the
-//! path is an ordinary trail, and the run can end without loss: the other parts are known factors
+//! path is an ordinary cube, and the run can end without loss: the other parts are known factors
 //! of what has been counted, and stay undecided in what has not.
 
 use std::ops::Range;
@@ -11,15 +11,12 @@ use std::sync::Arc;
 use super::cache::Cache;
 use super::parts::{Components, Part};
 use crate::Count;
-use crate::engine::{Branching, Context, Decision, Ending, Links, Step, Trail};
+use crate::engine::{Branching, Context, Cube, Decision, Ending, Links, Step};
 use crate::problem::Model;
 
 /// The work of a node, and of a visit to the cache, besides what goes with their sizes.
 const NODE_WORK: u64 = 128;
 const CACHE_WORK: u64 = 256;
-
-/// The fewest options of a part that is worth caching.
-const SMALLEST: usize = 4;
 
 /// A node whose parts are being counted.
 struct Frame {
@@ -49,7 +46,7 @@ enum Next {
 pub(super) struct Counter<'a> {
     cache: Arc<Cache>,
     components: Components<'a>,
-    /// The steps below the trail, all of them applied, and the trail's length.
+    /// The steps below the cube, all of them applied, and the cube's length.
     path: Vec<Step>,
     floor: usize,
     frames: Vec<Frame>,
@@ -70,12 +67,12 @@ impl<'a> Counter<'a> {
         }
     }
 
-    /// Counts the trail's current subproblem, which must have been applied.
+    /// Counts the cube's current subproblem, which must have been applied.
     pub fn run(
         &mut self,
         links: &mut Links<'_>,
         context: &mut Context<'_, '_>,
-        trail: &mut Trail,
+        cube: &mut Cube,
     ) -> Ending {
         self.floor = links.depth();
         self.components.options = links.live_options();
@@ -87,7 +84,7 @@ impl<'a> Counter<'a> {
                     context.meter.patient =
                         self.frames.last().is_some_and(|frame| frame.in_product);
                     if !context.begin_node(NODE_WORK) {
-                        context.multiplied += &self.suspend(links, trail);
+                        context.multiplied += &self.suspend(links, cube);
                         break Ending::Suspended;
                     }
                     self.count(links, context, span)
@@ -125,7 +122,7 @@ impl<'a> Counter<'a> {
     ) -> Next {
         match links.quick_choice(None) {
             Branching::Dead(_) => return Next::Add(Count::ZERO),
-            Branching::Item { item, ways: 1 } => {
+            Branching::Item { item, degree: 1 } => {
                 let Some(option) = links.column(item).next() else { return Next::Add(Count::ZERO) };
                 self.step(links, Step::forced(Decision::In(option)));
                 return Next::Count(span);
@@ -171,10 +168,11 @@ impl<'a> Counter<'a> {
     }
 
     fn first_step(&self, links: &Links<'_>, part: &Part) -> Step {
-        let called = part.branch.and_then(|(item, ways)| Some((links.column(item).next()?, ways)));
+        let called =
+            part.branch.and_then(|(item, degree)| Some((links.column(item).next()?, degree)));
         let least = || self.components.options[part.span.clone()].iter().copied().min();
-        let (option, ways) = called.unwrap_or_else(|| (least().unwrap_or_default(), 2));
-        Step::first_of(ways, Decision::In(option))
+        let (option, degree) = called.unwrap_or_else(|| (least().unwrap_or_default(), 2));
+        Step::first_of(degree, Decision::In(option))
     }
 
     /// Ends a branch of the top frame, and goes on to the next branch or part.
@@ -185,8 +183,8 @@ impl<'a> Counter<'a> {
         if last.open {
             self.retreat(links, frame.branch);
             self.step(links, last.other_branch());
-            if let Some((_, ways)) = &mut frame.part.branch {
-                *ways -= 1;
+            if let Some((_, degree)) = &mut frame.part.branch {
+                *degree -= 1;
                 frame.branch += 1;
                 self.step(links, self.first_step(links, &frame.part));
             }
@@ -213,11 +211,11 @@ impl<'a> Counter<'a> {
         self.factors.drain(from..).next().unwrap_or(Count::from(1))
     }
 
-    /// Moves the path to the trail, and gives the number of solutions that the trail has lost.
-    fn suspend(&mut self, links: &mut Links<'_>, trail: &mut Trail) -> Count {
+    /// Moves the path to the cube, and gives the number of solutions that the cube has lost.
+    fn suspend(&mut self, links: &mut Links<'_>, cube: &mut Cube) -> Count {
         if let Some(first) = self.frames.iter().position(|frame| frame.in_product) {
             let Frame { depth, factors, ref part, .. } = self.frames[first];
-            let ways = part.branch.map_or(2, |(_, ways)| ways.max(2));
+            let degree = part.branch.map_or(2, |(_, degree)| degree.max(2));
             let (Decision::In(option) | Decision::Out(option)) = self.path[depth].decision else {
                 unreachable!("the counter decides only options")
             };
@@ -226,7 +224,7 @@ impl<'a> Counter<'a> {
             self.retreat(links, depth);
             // The unfinished product is lost. If it is all there was, split it so as to advance.
             if depth == 0 {
-                self.step(links, Step::first_of(ways, Decision::In(option)));
+                self.step(links, Step::first_of(degree, Decision::In(option)));
             }
         }
         let mut counted = Count::ZERO;
@@ -234,7 +232,7 @@ impl<'a> Counter<'a> {
             counted = (counted + frame.sum) * self.take_product(frame.factors);
         }
         self.parts.clear();
-        self.path.drain(..).for_each(|step| trail.push(step));
+        self.path.drain(..).for_each(|step| cube.push(step));
         counted
     }
 }
@@ -246,7 +244,7 @@ fn key<'k>(
     context: &Context<'_, '_>,
     part: &Part,
 ) -> Option<&'k [u64]> {
-    (context.tuning.eager || part.span.len() >= SMALLEST).then(|| {
+    (part.span.len() >= context.tuning.least_cached).then(|| {
         components.work += CACHE_WORK;
         components.key(links, part)
     })

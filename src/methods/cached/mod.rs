@@ -1,6 +1,6 @@
 //! Counting depth first, with independent parts multiplied and their counts cached.
 //!
-//! It branches as backtracking does, so its trails can be split, saved and resumed alike.
+//! It branches as backtracking does, so its cubes can be split, saved and resumed alike.
 
 mod cache;
 mod counter;
@@ -9,11 +9,13 @@ mod parts;
 pub(super) use cache::Cache;
 use counter::Counter;
 
-use super::method::{Brief, Method, Slice};
-use crate::engine::{Backtracker, Budget, Context, Ending, Links, Mode, Setup, Sink, Trail};
+use super::goal::Goal;
+use super::method::{Method, Slice};
+use super::task::Task;
+use crate::engine::{Backtracker, Budget, Context, Cube, Ending, Links, Mode, Setup, Sink};
 
 struct Cached<'p> {
-    brief: Brief<'p>,
+    task: Task<'p>,
     links: Links<'p>,
     counter: Counter<'p>,
     /// It takes over while the sink must see solutions.
@@ -22,33 +24,33 @@ struct Cached<'p> {
     following: usize,
 }
 
-pub(crate) fn serves(brief: &Brief<'_>) -> bool {
-    brief.is_plain()
+pub(crate) fn serves(task: &Task<'_>) -> bool {
+    task.goal == Goal::Count && task.is_plain()
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    let (model, cache) = (brief.setup.model, brief.shared(|| Cache::new(brief.memory)));
-    let (links, counter) = (Links::new(model, &brief.setup.guide), Counter::new(model, cache));
-    Box::new(Cached { brief: brief.clone(), links, counter, lister: None, following: 0 })
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    let (model, cache) = (task.setup.model, task.shared(|| Cache::new(task.memory)));
+    let (links, counter) = (Links::new(model, &task.setup.guide), Counter::new(model, cache));
+    Box::new(Cached { task: task.clone(), links, counter, lister: None, following: 0 })
 }
 
 impl Method for Cached<'_> {
-    fn run(&mut self, trail: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        let Cached { brief, links, counter, lister, following } = self;
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
+        let Cached { task, links, counter, lister, following } = self;
         if sink.listens() {
-            let lister = lister.get_or_insert_with(|| brief.backtracker());
-            return lister.run(trail, Mode::Plain, budget, sink).into();
+            let lister = lister.get_or_insert_with(|| task.backtracker());
+            return lister.run(cube, Mode::Plain, budget, sink).into();
         }
-        let Setup { model, guide, tuning, .. } = &brief.setup;
+        let Setup { model, guide, tuning, .. } = &task.setup;
         let mut context = Context::new((model, guide, tuning), budget, sink);
-        trail.claim(following);
+        cube.claim(following);
         loop {
-            links.undo_to(trail.take_unchanged());
-            let is_suspended = links.follow(trail.steps())
-                && counter.run(links, &mut context, trail) == Ending::Suspended;
-            links.undo_to(trail.len());
-            trail.take_unchanged();
-            if is_suspended || !trail.backtrack(0) {
+            links.undo_to(cube.take_unchanged());
+            let is_suspended = links.follow(cube.steps())
+                && counter.run(links, &mut context, cube) == Ending::Suspended;
+            links.undo_to(cube.len());
+            cube.take_unchanged();
+            if is_suspended || !cube.backtrack(0) {
                 return context.spent(!is_suspended).into();
             }
         }

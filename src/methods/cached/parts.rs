@@ -23,7 +23,7 @@ const NONE: u32 = u32::MAX;
 pub(super) struct Part {
     /// Where they lie in [`Components::options`].
     pub span: Range<usize>,
-    /// The best item to branch on, if any needs options, and in how many ways it can go on.
+    /// The best item to branch on, if any needs options, and its branching degree.
     pub branch: Option<(u32, u32)>,
 }
 
@@ -162,7 +162,7 @@ impl<'a> Components<'a> {
                     parts.push(Part { span: 0..0, branch: None });
                 }
                 let best = &mut parts[self.states[root].part as usize].branch;
-                let merit = |(item, ways)| (guide.rank(item), ways, item);
+                let merit = |(item, degree)| (guide.rank(item), degree, item);
                 let branch = (item, (size + 1).saturating_sub(need));
                 if need > 0 && best.is_none_or(|best| merit(branch) < merit(best)) {
                     *best = Some(branch);

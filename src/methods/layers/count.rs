@@ -1,11 +1,11 @@
-//! The phases of one task: planning an order, compiling it, sweeping, and going back.
+//! The phases of one job: planning an order, compiling it, sweeping, and going back.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::bit_field;
 use super::diagram::Backward;
-use super::field;
 use super::front::{Kept, Thresholds};
-use super::gauge::Gauge;
+use super::job::{Answer, Job, Outlook};
 use super::order::Order;
 use super::planner::Planner;
 use super::program::Layout;
@@ -13,11 +13,11 @@ use super::residual::{Allowance, Residual};
 use super::stepper::{self, Stepper};
 use super::store::Records;
 use super::sweep::{Course, Keep, Sweep};
-use super::task::{Aim, Answer, Outlook, Task};
 use super::trace::Trace;
+use super::weight::StateWeight;
 use crate::Count;
 use crate::engine::{Budget, Links, Setup, Step};
-use crate::methods::method::By;
+use crate::methods::goal::Goal;
 
 /// The work, for each entry and item, of the stages of the set-up, which cannot be paused.
 const READING_WORK: u64 = 72;
@@ -34,9 +34,9 @@ enum Phase {
     GaveUp,
 }
 
-/// A task on one subproblem, which goes on only as far as it is paid for. Threads may share it.
+/// A job on one subproblem, which goes on only as far as it is paid for. Threads may share it.
 pub(crate) struct Layers {
-    task: Task,
+    job: Job,
     state: Mutex<State>,
 }
 
@@ -56,10 +56,10 @@ struct State {
 pub(crate) type Terms<'t, 'p> = (&'t Setup<'p>, i128);
 
 impl Layers {
-    pub fn new(steps: &[Step], task: Task) -> Layers {
+    pub fn new(steps: &[Step], job: Job) -> Layers {
         let (phase, (chosen, allowance, saved)) = (Phase::Fresh(steps.into()), Default::default());
         let state = State { phase, paid: 0, left: f64::INFINITY, chosen, allowance, saved };
-        Layers { task, state: Mutex::new(state) }
+        Layers { job, state: Mutex::new(state) }
     }
 
     /// Goes on for at most about a budget, and says what it spent. Its nodes are the states that it
@@ -94,6 +94,13 @@ impl Layers {
         (outlook, spent)
     }
 
+    /// The work of a sweep, by its order.
+    pub fn cost(&self) -> Option<f64> {
+        let Phase::Sweeping(sweep) = &self.lock().phase else { return None };
+        let doubts = sweep.program.layout().order.doubts.iter();
+        Some(doubts.map(|&doubt| 64.0 * super::approximate::exp2(0.8 * f64::from(doubt))).sum())
+    }
+
     /// What has been swept so far, if that can be saved.
     pub fn save(&self) -> Option<Vec<u64>> {
         let state = self.lock();
@@ -105,7 +112,7 @@ impl Layers {
         Some(saved)
     }
 
-    /// Takes up what was saved, if it turns out to belong to this task.
+    /// Takes up what was saved, if it turns out to belong to this job.
     pub fn restore(&self, saved: &[u64]) {
         self.lock().saved = saved.into();
     }
@@ -114,7 +121,7 @@ impl Layers {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Works on a phase that takes one thread. The result is `None` if the task is given up.
+    /// Works on a phase that takes one thread. The result is `None` if the job is given up.
     fn proceed(
         &self,
         state: &mut State,
@@ -145,7 +152,7 @@ impl Layers {
                 *work = planner.work - start;
                 if more {
                     Phase::Planning(residual, planner)
-                } else if self.task.aim == Aim::Order {
+                } else if self.job.goal.is_none() {
                     let order =
                         planner.best?.renumbered(|row| Some(residual.options[row as usize]));
                     Phase::Done(Box::new(Answer { order: Some(order), ..Answer::default() }))
@@ -175,7 +182,7 @@ impl Layers {
     }
 
     fn read(&self, state: &mut State, setup: &Setup<'_>, steps: &[Step]) -> Option<Phase> {
-        if Residual::bytes(setup.model) > self.task.memory {
+        if Residual::bytes(setup.model) > self.job.memory {
             return None;
         }
         let mut links = Links::new(setup.model, &setup.guide);
@@ -185,7 +192,7 @@ impl Layers {
         };
         state.chosen = links.chosen().to_vec();
         state.allowance = residual.set_allowance_aside();
-        let Some(order) = &self.task.order else {
+        let Some(order) = &self.job.order else {
             let planner = Box::new(Planner::new(&residual));
             return Some(Phase::Planning(residual, planner));
         };
@@ -201,36 +208,41 @@ impl Layers {
         mut residual: Residual,
         order: Order,
     ) -> Option<Phase> {
-        let (model, aim) = (setup.model, self.task.aim);
+        let (model, goal) = (setup.model, self.job.goal);
         let (was_tight, saved) = state.saved.split_last().unwrap_or((&1, &[]));
-        let weighs = setup.sense.is_some() || matches!(aim, Aim::Tally(By::Size | By::Cost));
+        let weighs = setup.sense.is_some() || matches!(goal, Some(Goal::BySize | Goal::ByCost));
         if let Some(allowance) = state.allowance.take_if(|_| weighs || *was_tight == 0) {
             residual.put_back(allowance);
         }
         let costs = residual.options.iter().map(|&option| i128::from(model.cost(option)));
-        let gauge = match (aim, setup.sense, state.allowance) {
-            (Aim::Tally(By::Size), ..) => Gauge::of_all(costs.map(|_| 1).collect(), &order)?,
-            (Aim::Tally(By::Cost), ..) => Gauge::of_all(costs.collect(), &order)?,
+        let state_weight = match (goal, setup.sense, state.allowance) {
+            (Some(Goal::BySize), ..) => StateWeight::of_all(costs.map(|_| 1).collect(), &order)?,
+            (Some(Goal::ByCost), ..) => StateWeight::of_all(costs.collect(), &order)?,
             (_, Some(sense), _) => {
                 let limit = limit.saturating_sub(sense.orient(model.total_cost(&state.chosen)));
-                Gauge::of_least(costs.map(|cost| sense.orient(cost)).collect(), &order, limit)?
+                StateWeight::of_least(
+                    costs.map(|cost| sense.orient(cost)).collect(),
+                    &order,
+                    limit,
+                )?
             }
             (_, _, Some(allowance)) => {
-                Gauge::of_least(residual.weights(allowance), &order, allowance.limit)?
+                StateWeight::of_least(residual.weights(allowance), &order, allowance.limit)?
             }
-            _ => Gauge::default(),
+            _ => StateWeight::default(),
         };
-        let (fields, words) = field::lay_out(&residual, &order, gauge.width)?;
-        let mut memory = self.task.memory;
-        let layout = Layout::new(residual, order, fields, gauge);
+        let (fields, words) = bit_field::lay_out(&residual, &order, state_weight.width)?;
+        let mut memory = self.job.memory;
+        let layout = Layout::new(residual, order, fields, state_weight);
         let program = stepper::compile(layout, words, &mut memory)?;
-        let thresholds = match setup.tuning.eager {
-            true => Thresholds { sieve: 1, crowd: 1, part: 1 },
-            false => Thresholds { sieve: 3 << 9, crowd: (memory >> 9).max(1 << 10), part: 1 << 13 },
+        let thresholds = Thresholds {
+            lookahead: setup.tuning.lookahead_records,
+            crowd: (memory >> 9).max(1 << 10).min(setup.tuning.crowd_records),
+            part: setup.tuning.part_records,
         };
-        let keep = match aim {
-            Aim::Solution => Keep::IfRoom,
-            Aim::Diagram | Aim::Tally(By::Option) => Keep::Yes,
+        let keep = match goal {
+            Some(Goal::First) => Keep::IfRoom,
+            Some(Goal::Sample(_) | Goal::Marginals) => Keep::Yes,
             _ => Keep::No,
         };
         Some(Phase::Sweeping(Arc::new(Sweep::new(program, thresholds, (memory, keep), saved))))
@@ -245,14 +257,14 @@ impl Layers {
         ends: &[Records],
         kept: Option<Kept>,
     ) -> Phase {
-        let (program, aim): (&dyn Stepper, _) = (&*sweep.program, self.task.aim);
-        let Layout { residual, order, gauge, .. } = program.layout();
+        let (program, goal): (&dyn Stepper, _) = (&*sweep.program, self.job.goal);
+        let Layout { residual, order, state_weight, .. } = program.layout();
         let cost = setup.model.total_cost(&state.chosen);
         let mut ends = ends.iter().flat_map(|part| (0..).map_while(|place| part.get(place)));
-        if let Aim::Tally(by @ (By::Size | By::Cost)) = aim {
-            let base = if by == By::Size { state.chosen.len() as i128 } else { cost };
+        if let Some(Goal::BySize | Goal::ByCost) = goal {
+            let base = if goal == Some(Goal::BySize) { state.chosen.len() as i128 } else { cost };
             let tally =
-                ends.map(|(end, ways)| (base + gauge.read(end[0]), Count::from_limbs(ways)));
+                ends.map(|(end, ways)| (base + state_weight.read(end[0]), Count::from_limbs(ways)));
             let tally: Vec<_> = tally.collect();
             let count = tally.iter().map(|(_, count)| count.clone()).sum();
             return Phase::Done(Box::new(Answer { count, tally, ..Answer::default() }));
@@ -261,25 +273,26 @@ impl Layers {
             Some(sense) => limit.saturating_sub(sense.orient(cost)),
             None => state.allowance.map_or(0, |allowance| allowance.limit),
         };
-        let Some((end, ways)) = ends.next().filter(|(end, _)| gauge.read(end[0]) <= limit) else {
+        let Some((end, ways)) = ends.next().filter(|(end, _)| state_weight.read(end[0]) <= limit)
+        else {
             return Phase::Done(Box::default());
         };
-        let (has_slack, count) = (gauge.read(end[0]) < limit, Count::from_limbs(ways));
+        let (has_slack, count) = (state_weight.read(end[0]) < limit, Count::from_limbs(ways));
         if let Some(allowance) = state.allowance.take_if(|_| has_slack) {
             let mut residual = residual.clone();
             residual.put_back(allowance);
             return Phase::Planned(residual, order.clone());
         }
         state.left = 0.0;
-        match (aim, kept) {
-            (Aim::Solution, Some(kept)) => {
+        match (goal, kept) {
+            (Some(Goal::First), Some(kept)) => {
                 let trace = Box::new(Trace::new(program, kept, end));
                 Phase::Tracing(sweep, trace)
             }
             _ if has_slack => Phase::GaveUp,
-            (Aim::Count, _) => Phase::Done(Box::new(Answer { count, ..Answer::default() })),
+            (Some(Goal::Count), _) => Phase::Done(Box::new(Answer { count, ..Answer::default() })),
             (_, Some(kept)) => {
-                let options = (aim != Aim::Diagram).then(|| setup.model.option_count());
+                let options = (goal == Some(Goal::Marginals)).then(|| setup.model.option_count());
                 let backward = Box::new(Backward::new(program, kept, end, options));
                 Phase::Reversing(sweep, backward, count)
             }

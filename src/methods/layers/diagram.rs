@@ -2,7 +2,7 @@
 //!
 //! The states that can finish are the nodes of a decision diagram, whose paths are the solutions. An
 //! option is in as many solutions as there are ways to its edges, times ways on from them. Under a
-//! gauge a state holds its least weight, so only the lightest solutions are paths.
+//! weight a state holds its least weight, so only the lightest solutions are paths.
 
 use super::front::Kept;
 use super::limbs::{add_product, trimmed, try_subtract};
@@ -66,7 +66,7 @@ struct Index {
 }
 
 impl Index {
-    /// An index with room for so many states, which are those of the nodes from `first` on.
+    /// An index with room for this many states, which are those of the nodes from `first` on.
     fn new(first: u32, states: usize) -> Index {
         Index { first, states: Vec::new(), slots: vec![0; states + states / 2 + 1] }
     }
@@ -125,7 +125,7 @@ impl Backward {
         Backward { kept, part, step, done: 0, indexes, bytes, diagram, marginals }
     }
 
-    /// Whether it has outgrown so much memory, or its numbers of 32 bits.
+    /// Whether it has outgrown this much memory, or its numbers of 32 bits.
     pub fn exceeds(&self, memory: usize) -> bool {
         let own = self.diagram.bytes();
         own + self.bytes + self.kept.bytes > memory || own / 8 > i32::MAX as usize

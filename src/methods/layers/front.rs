@@ -7,8 +7,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::rough::{exp2, log2};
-use super::sieve::Sieve;
+use super::approximate::{exp2, log2};
+use super::lookahead::Lookahead;
 use super::stepper::Stepper;
 use super::store::{Bucket, Records, part_of};
 use super::worker::{self, Done, Worker};
@@ -24,8 +24,8 @@ const MOST_PARTS: usize = 256;
 /// The sizes at which the rarer means come into play.
 #[derive(Clone, Copy)]
 pub(super) struct Thresholds {
-    /// The fewest records of a step for which a sieve is made.
-    pub sieve: usize,
+    /// The fewest records of a step for which a lookahead is made.
+    pub lookahead: usize,
     /// The fewest new records for which a step's buckets are merged before their turn.
     pub crowd: usize,
     /// The records in store for each part of a step.
@@ -50,11 +50,11 @@ pub(super) struct Front {
     pub parts: usize,
     /// The items that are open after this step.
     open: Vec<u32>,
-    pub sieve: Arc<Sieve>,
-    /// How many states the sieve has tested and dropped in this step.
+    pub lookahead: Arc<Lookahead>,
+    /// How many states the lookahead has tested and dropped in this step.
     tested: u64,
     dropped: u64,
-    /// The first step at which a sieve is tried again.
+    /// The first step at which a lookahead is tried again.
     next_sieve: usize,
     /// The words of the records in buckets, and the limbs of a count as of late.
     pub words: isize,
@@ -79,7 +79,7 @@ impl Front {
         for &(at, limbs, words) in runs {
             worker::extend(&mut worker.outbox, at - step + 1, parts);
             for (state, count) in words.chunks_exact(width + limbs).map(|r| r.split_at(width)) {
-                let part = part_of(state, layout.gauge.ignored, parts);
+                let part = part_of(state, layout.state_weight.ignored, parts);
                 worker.outbox[at - step][part].push(state, count, 64 * limbs, &mut worker.pool);
             }
         }
@@ -117,7 +117,7 @@ impl Front {
         Some(worker)
     }
 
-    /// Takes back a worker, which had so many words and bytes. The result is the work of its run.
+    /// Takes back a worker, which had this many words and bytes. The result is the work of its run.
     pub fn take_back(&mut self, worker: Box<Worker>, had: (isize, isize), done: &Done) -> u64 {
         self.words += worker.pool.words - had.0;
         self.bytes += worker.bytes() - had.1;
@@ -138,9 +138,9 @@ impl Front {
         if self.words == 0 {
             return None;
         }
-        if self.sieve.work() > 0 {
+        if self.lookahead.work() > 0 {
             self.next_sieve = self.step + if self.dropped * 64 < self.tested { 8 } else { 0 };
-            self.sieve = Arc::default();
+            self.lookahead = Arc::default();
         }
         (self.tested, self.dropped) = (0, 0);
         let records = self.words as usize / (program.width() + self.limbs.max(1));
@@ -180,9 +180,9 @@ impl Front {
         self.open.retain(|&item| layout.fields[item as usize].last as usize > step);
         self.work += 2 * self.open.len() as u64;
         let records: usize = self.buckets.iter().map(|bucket| bucket.records).sum();
-        if step >= self.next_sieve && records >= thresholds.sieve {
-            let (sieve, work) = program.sieve(step, &self.open);
-            (self.sieve, self.work) = (Arc::new(sieve), self.work + work);
+        if step >= self.next_sieve && records >= thresholds.lookahead {
+            let (lookahead, work) = program.lookahead(step, &self.open);
+            (self.lookahead, self.work) = (Arc::new(lookahead), self.work + work);
         }
     }
 

@@ -7,38 +7,40 @@
 //! With the cost in the state, that gives the number of solutions of each cost. With only the least
 //! cost of each state kept, it gives the optimum and the number of optima.
 
+mod approximate;
+mod bit_field;
 mod count;
 mod diagram;
-mod field;
 mod front;
-mod gauge;
+mod job;
 mod limbs;
+mod lookahead;
 mod order;
 mod planner;
 mod program;
 mod residual;
-mod rough;
 mod saved;
-mod sieve;
 mod stepper;
 mod store;
 mod sweep;
-mod task;
 mod trace;
+mod weight;
 mod worker;
 
 use std::sync::Arc;
 
 pub(crate) use count::Layers;
 pub(crate) use diagram::Diagram;
+pub(crate) use job::{Answer, Job, Outlook};
 pub(crate) use order::Order;
-pub(crate) use task::{Aim, Answer, Outlook, Task};
 
-use super::method::{Brief, By, Method, Slice, Status, Want};
-use crate::engine::{Budget, Halt, Sink, Trail};
+use super::goal::Goal;
+use super::method::{Method, Slice, Status};
+use super::task::Task;
+use crate::engine::{Budget, Cube, Halt, Sink};
 
 struct Layered<'p> {
-    brief: Brief<'p>,
+    task: Task<'p>,
     /// All instances share them.
     layers: Option<Arc<Layers>>,
     saved: Vec<u64>,
@@ -47,40 +49,42 @@ struct Layered<'p> {
     threads: usize,
 }
 
-pub(crate) fn serves(brief: &Brief<'_>) -> bool {
-    aim(brief).is_some() && brief.pruners.is_empty() && !brief.setup.guide.projects()
+pub(crate) fn serves(task: &Task<'_>) -> bool {
+    own_goal(task).is_some() && task.pruners.is_empty() && !task.setup.guide.projects()
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    let brief = brief.clone();
-    Box::new(Layered { brief, layers: None, saved: Vec::new(), left: None, threads: 1 })
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    let task = task.clone();
+    Box::new(Layered { task, layers: None, saved: Vec::new(), left: None, threads: 1 })
 }
 
-fn aim(brief: &Brief<'_>) -> Option<Aim> {
-    match brief.want {
-        Want::Count => Some(Aim::Count),
-        Want::Tally(by) if by == By::Option || brief.setup.sense.is_none() => Some(Aim::Tally(by)),
-        want => want.is_single().then_some(Aim::Solution),
+/// The goal of the [`Job`], if layers can serve the task. To a list they add one solution.
+fn own_goal(task: &Task<'_>) -> Option<Goal> {
+    match task.goal {
+        Goal::First | Goal::Best(1) | Goal::All => Some(Goal::First),
+        Goal::Count | Goal::Marginals => Some(task.goal),
+        Goal::BySize | Goal::ByCost if task.setup.sense.is_none() => Some(task.goal),
+        _ => None,
     }
 }
 
 impl Method for Layered<'_> {
-    fn run(&mut self, root: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        let Layered { brief, layers, saved, left, threads } = self;
-        let Some(aim) = aim(brief) else { return Slice::of(0, Status::GaveUp) };
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
+        let Layered { task, layers, saved, left, threads } = self;
+        let goal = own_goal(task);
         let layers = layers.get_or_insert_with(|| {
-            brief.shared(|| {
+            task.shared(|| {
                 let layers =
-                    Layers::new(root.steps(), Task { aim, memory: brief.memory, order: None });
+                    Layers::new(cube.steps(), Job { goal, memory: task.memory, order: None });
                 layers.restore(&std::mem::take(saved));
                 layers
             })
         });
         let mut slice = Slice::of(0, Status::Running(*left));
         while slice.work < budget.work && slice.nodes < budget.nodes {
-            let work = brief.setup.tuning.poll.min(budget.work - slice.work);
+            let work = task.setup.tuning.poll.min(budget.work - slice.work);
             let portion = Budget { work, nodes: budget.nodes - slice.nodes };
-            let (outlook, spent) = layers.advance((&brief.setup, sink.cost_limit()), portion);
+            let (outlook, spent) = layers.advance((&task.setup, sink.cost_limit()), portion);
             (slice.work, slice.nodes) = (slice.work + spent.work, slice.nodes + spent.nodes);
             match outlook {
                 Outlook::Running { left: guess, threads: room } => {
@@ -92,7 +96,12 @@ impl Method for Layered<'_> {
                     break;
                 }
                 Outlook::Done(answer) => {
-                    answer.solution.iter().for_each(|options| _ = sink.found(options));
+                    if let Some(options) = &answer.solution {
+                        sink.found(options);
+                    }
+                    if task.goal == Goal::All && answer.solution.is_some() {
+                        return Slice { status: Status::GaveUp, ..slice };
+                    }
                     sink.tallied(&answer.count, &answer.tally);
                     return Slice { solutions: answer.count, status: Status::Finished, ..slice };
                 }
@@ -107,6 +116,10 @@ impl Method for Layered<'_> {
 
     fn threads(&self) -> usize {
         self.threads
+    }
+
+    fn cost(&self) -> Option<f64> {
+        self.layers.as_ref()?.cost()
     }
 
     fn save(&self) -> Option<Vec<u64>> {

@@ -4,10 +4,10 @@
 //! is *open* from its first row to its last. Its *doubt* is a guess at the logarithm of the number
 //! of states that it adds, and the greedy rule keeps the total doubt low.
 
-use super::field::{self, MOST_BITS};
+use super::approximate::{exp2, log2};
+use super::bit_field::{self, MOST_BITS};
 use super::order::Order;
 use super::residual::{Demand, Residual};
-use super::rough::{exp2, log2};
 use crate::problem::UNBOUNDED;
 use crate::random::Random;
 
@@ -216,7 +216,7 @@ impl Planner {
             let mut best = None;
             for place in 0..self.candidates.len() {
                 let item = self.candidates[place];
-                // An item with far more rows than others is no good pivot, and is dear to try.
+                // An item with far more rows than others is no good pivot, and is costly to try.
                 if self.left(item) <= 8 * fewest + 64 {
                     let age = self.pivots - self.tallies[item as usize].opened;
                     let score = self.rise(residual, item) - ageing * age as f32;
@@ -297,7 +297,7 @@ impl Planner {
                 if tally.taken == 1 && !demand.is_idle() {
                     tally.opened = self.pivots;
                     self.open.push(entry.item);
-                    self.bits += field::width(demand);
+                    self.bits += bit_field::width(demand);
                 }
             }
             if place + 1 == span.end || !residual.demand(pivot).is_exclusive() {
@@ -308,7 +308,7 @@ impl Planner {
         self.work += 4 * self.open.len() as u64;
         self.open.retain(|&item| {
             let Tally { size, taken, .. } = self.tallies[item as usize];
-            self.bits -= if taken == size { field::width(residual.demand(item)) } else { 0 };
+            self.bits -= if taken == size { bit_field::width(residual.demand(item)) } else { 0 };
             taken < size
         });
         if self.open.is_empty() {

@@ -4,10 +4,10 @@ use std::array::from_fn;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::field::{Field, colour_bits};
-use super::gauge::Gauge;
+use super::bit_field::{BitField, colour_bits};
 use super::order::Order;
 use super::residual::Residual;
+use super::weight::StateWeight;
 use crate::digest::Digest;
 use crate::problem::{NO_COLOUR, UNBOUNDED};
 
@@ -46,17 +46,22 @@ struct Check {
 pub(super) struct Layout {
     pub residual: Residual,
     pub order: Order,
-    pub fields: Vec<Field>,
-    pub gauge: Gauge,
+    pub fields: Vec<BitField>,
+    pub state_weight: StateWeight,
     fingerprint: OnceLock<u128>,
 }
 
 impl Layout {
-    pub fn new(residual: Residual, order: Order, fields: Vec<Field>, gauge: Gauge) -> Layout {
-        Layout { residual, order, fields, gauge, fingerprint: OnceLock::new() }
+    pub fn new(
+        residual: Residual,
+        order: Order,
+        fields: Vec<BitField>,
+        state_weight: StateWeight,
+    ) -> Layout {
+        Layout { residual, order, fields, state_weight, fingerprint: OnceLock::new() }
     }
 
-    /// About the bytes that its program takes, with states of so many words.
+    /// About the bytes that its program takes, with states of this many words.
     pub fn bytes(&self, words: usize) -> usize {
         let Layout { residual, order, .. } = self;
         let masks = 24 * words * (order.rows.len() + order.steps());
@@ -65,16 +70,20 @@ impl Layout {
 
     pub fn fingerprint(&self) -> u128 {
         *self.fingerprint.get_or_init(|| {
-            let (Layout { residual, order, gauge, .. }, mut digest) = (self, Digest::new("layout"));
-            digest.number(gauge.start()).number(gauge.ignored).number(gauge.width.into());
+            let (Layout { residual, order, state_weight, .. }, mut digest) =
+                (self, Digest::new("layout"));
+            digest
+                .number(state_weight.start())
+                .number(state_weight.ignored)
+                .number(state_weight.width.into());
             for (demand, field) in residual.demands.iter().zip(&self.fields) {
                 digest.pair(demand.lo, demand.hi).pair(demand.colours, field.word.into());
                 digest.number(field.mask());
             }
             for step in 0..order.steps() {
-                digest.number(gauge.ceiling(step)).number(order.step(step).len() as u64);
+                digest.number(state_weight.ceiling(step)).number(order.step(step).len() as u64);
                 for &row in order.step(step) {
-                    digest.number(gauge.addend(row)).number(residual.row(row).len() as u64);
+                    digest.number(state_weight.addend(row)).number(residual.row(row).len() as u64);
                     residual
                         .row(row)
                         .iter()
@@ -99,7 +108,7 @@ pub(super) struct Program<const W: usize> {
 
 impl<const W: usize> Program<W> {
     pub fn new(layout: Layout) -> Program<W> {
-        let Layout { residual, order, fields, gauge, .. } = &layout;
+        let Layout { residual, order, fields, state_weight, .. } = &layout;
         let mut places = vec![0; order.rows.len()];
         let (mut clashes, mut effects) = (Vec::new(), Vec::new());
         let (mut stages, mut checks) = (Vec::new(), Vec::new());
@@ -110,10 +119,10 @@ impl<const W: usize> Program<W> {
             let first_check = checks.len() as u32;
             for &row in order.step(step) {
                 let (mut clash, mut set, mut add) = ([0; W], [0; W], [0; W]);
-                add[0] = gauge.addend(row);
+                add[0] = state_weight.addend(row);
                 for entry in residual.row(row) {
                     let demand = residual.demand(entry.item);
-                    let field @ Field { word, shift, width, .. } = fields[entry.item as usize];
+                    let field @ BitField { word, shift, width, .. } = fields[entry.item as usize];
                     let (w, mask) = (word as usize, field.mask());
                     let closes = field.last as usize == step;
                     closed[w] |= if closes { mask } else { 0 };
@@ -144,7 +153,7 @@ impl<const W: usize> Program<W> {
                 clashes.push(clash);
                 effects.push((set, add));
             }
-            let (checks, ceiling) = (first_check..checks.len() as u32, gauge.ceiling(step));
+            let (checks, ceiling) = (first_check..checks.len() as u32, state_weight.ceiling(step));
             stages.push(Stage { busy, due, closed, checks, ceiling });
         }
         Program { layout, places, clashes, effects, stages, checks }

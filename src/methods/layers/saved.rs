@@ -11,24 +11,18 @@ use crate::digest::Digest;
 /// It must change whenever a field comes to be written in another way.
 const VERSION: u64 = 1;
 
-/// The most words that are saved, so that a stop need not wait long for its checkpoint.
-pub(super) const MOST_WORDS: usize = 1 << 20;
-
 pub(super) fn write<'r>(
     program: &dyn Stepper,
     step: usize,
     runs: impl Iterator<Item = Run<'r>>,
-) -> Option<Vec<u64>> {
+) -> Vec<u64> {
     let mut saved = vec![step as u64];
     for (step, limbs, words) in runs {
-        if saved.len() + words.len() > MOST_WORDS {
-            return None;
-        }
         saved.extend([step, limbs, words.len()].map(|number| number as u64));
         saved.extend_from_slice(words);
     }
     saved.extend(seal(program, &saved));
-    Some(saved)
+    saved
 }
 
 /// The step and the records, if they were saved by the same program.
@@ -50,6 +44,6 @@ pub(super) fn read<'s>(program: &dyn Stepper, saved: &'s [u64]) -> Option<(usize
 fn seal(program: &dyn Stepper, body: &[u64]) -> [u64; 2] {
     let mut digest = Digest::new("layers");
     digest.number(VERSION).number(program.width() as u64).wide(program.layout().fingerprint());
-    let seal = digest.list(body.iter().copied()).finish();
+    let seal = digest.numbers(body).finish();
     [(seal >> 64) as u64, seal as u64]
 }

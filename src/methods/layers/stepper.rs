@@ -1,8 +1,8 @@
 //! A program of any width. Only what is behind this trait is compiled once for each.
 
-use super::field::MOST_WORDS;
+use super::bit_field::MOST_WORDS;
+use super::lookahead::Lookahead;
 use super::program::{Layout, Program};
-use super::sieve::Sieve;
 use super::worker::{Done, Shift, Worker};
 
 /// Is given the option taken, if any, and then the step and the state that this leads to.
@@ -14,8 +14,8 @@ pub(super) trait Stepper: Send + Sync {
     /// The words of a state.
     fn width(&self) -> usize;
 
-    /// See [`Sieve::new`].
-    fn sieve(&self, step: usize, open: &[u32]) -> (Sieve, u64);
+    /// See [`Lookahead::new`].
+    fn lookahead(&self, step: usize, open: &[u32]) -> (Lookahead, u64);
 
     fn run(&self, worker: &mut Worker, shift: &Shift<'_>) -> Done;
 
@@ -24,7 +24,7 @@ pub(super) trait Stepper: Send + Sync {
     fn follow(&self, step: usize, state: &[u64], follower: &mut Follower<'_>) -> u64;
 }
 
-/// Compiles a layout whose fields take so many words, if that fits in the memory, and takes its
+/// Compiles a layout whose fields take this many words, if that fits in the memory, and takes its
 /// bytes from there.
 pub(super) fn compile(
     layout: Layout,
@@ -50,8 +50,8 @@ impl<const W: usize> Stepper for Program<W> {
         W
     }
 
-    fn sieve(&self, step: usize, open: &[u32]) -> (Sieve, u64) {
-        Sieve::new(self, step, open)
+    fn lookahead(&self, step: usize, open: &[u32]) -> (Lookahead, u64) {
+        Lookahead::new(self, step, open)
     }
 
     fn run(&self, worker: &mut Worker, shift: &Shift<'_>) -> Done {

@@ -72,7 +72,7 @@ impl Sweep {
         saved: &[u64],
     ) -> Sweep {
         let mut start = vec![0; program.width() + 1];
-        (start[0], start[program.width()]) = (program.layout().gauge.start(), 1);
+        (start[0], start[program.width()]) = (program.layout().state_weight.start(), 1);
         let saved = saved::read(&*program, saved).filter(|_| keep == Keep::No);
         let (step, runs) = saved.unwrap_or_else(|| (0, vec![(0, 1, &start[..])]));
         let front = Front::new(&*program, thresholds, step, &runs);
@@ -134,13 +134,13 @@ impl Sweep {
         spent: &mut Budget,
     ) -> (MutexGuard<'s, State>, bool) {
         let Front { step, parts, bytes, .. } = state.front;
-        let (sieve, had) = (state.front.sieve.clone(), (worker.pool.words, worker.bytes()));
+        let (lookahead, had) = (state.front.lookahead.clone(), (worker.pool.words, worker.bytes()));
         let taken = bytes as usize + state.kept.as_ref().map_or(0, |kept| kept.bytes);
         let most_bytes = had.1.saturating_add_unsigned(self.memory.saturating_sub(taken));
         drop(state);
 
         let crowd = self.thresholds.crowd;
-        let shift = Shift { step, sieve: &sieve, parts, crowd, most_bytes, budget };
+        let shift = Shift { step, lookahead: &lookahead, parts, crowd, most_bytes, budget };
         let done = self.program.run(&mut worker, &shift);
 
         state = self.lock();
@@ -158,10 +158,10 @@ impl Sweep {
         (state, has_room)
     }
 
-    /// The records that are still to be expanded, unless they are too many or would not be enough.
+    /// The records that are still to be expanded, unless they would not be enough.
     pub fn save(&self) -> Option<Vec<u64>> {
         let mut state = self.lock();
-        if self.keep != Keep::No || state.front.words as usize > saved::MOST_WORDS {
+        if self.keep != Keep::No {
             return None;
         }
         state.saving += 1;
@@ -171,7 +171,7 @@ impl Sweep {
         state.saving -= 1;
         self.signal(&state);
         let is_whole = !state.is_over && state.ends.is_empty();
-        is_whole.then(|| saved::write(&*self.program, state.front.step, state.front.runs()))?
+        is_whole.then(|| saved::write(&*self.program, state.front.step, state.front.runs()))
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {

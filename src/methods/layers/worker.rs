@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use super::lookahead::Lookahead;
 use super::program::Program;
-use super::sieve::Sieve;
 use super::store::{Bucket, Merger, Pool, Records, part_of};
 use crate::engine::Budget;
 
@@ -41,7 +41,7 @@ enum Home {
 /// The terms of one run of a worker.
 pub(super) struct Shift<'a> {
     pub step: usize,
-    pub sieve: &'a Sieve,
+    pub lookahead: &'a Lookahead,
     /// The number of parts for a step that has no buckets yet.
     pub parts: usize,
     /// The fewest new records for which a step's buckets are merged before their turn.
@@ -55,7 +55,7 @@ pub(super) struct Shift<'a> {
 #[derive(Default)]
 pub(super) struct Done {
     pub work: u64,
-    /// The states that were expanded, that the sieve tested, and that it dropped.
+    /// The states that were expanded, that the lookahead tested, and that it dropped.
     pub nodes: u64,
     pub tested: u64,
     pub dropped: u64,
@@ -93,7 +93,7 @@ impl Worker {
 
     /// Goes on until it is no longer busy, or the budget or the memory is used up.
     pub fn run<const W: usize>(&mut self, program: &Program<W>, shift: &Shift<'_>) -> Done {
-        let (mut done, ignored) = (Done::default(), program.layout.gauge.ignored);
+        let (mut done, ignored) = (Done::default(), program.layout.state_weight.ignored);
         while done.work < shift.budget.work && done.nodes < shift.budget.nodes && !done.is_short {
             if let Some(home) = self.merging {
                 match self.merger.advance::<W>(&mut self.pool, ignored) {
@@ -144,11 +144,12 @@ impl Worker {
 
     fn expand<const W: usize>(&mut self, program: &Program<W>, shift: &Shift<'_>, done: &mut Done) {
         let Worker { layer, outbox, pool, crowded, .. } = self;
-        let (&Shift { step, sieve, .. }, ignored) = (shift, program.layout.gauge.ignored);
+        let (&Shift { step, lookahead, .. }, ignored) =
+            (shift, program.layout.state_weight.ignored);
         let (mut work, mut nodes, mut tested, mut dropped, mut stored) = (0, 0, 0, 0, 0);
         for (state, count) in layer.records::<W>(self.expanded) {
             let viable = |state: &[u64; W]| {
-                let passes = sieve.passes(state);
+                let passes = lookahead.passes(state);
                 (tested, dropped) = (tested + 1, dropped + u64::from(!passes));
                 passes
             };
@@ -172,13 +173,13 @@ impl Worker {
             }
         }
         self.expanded += nodes as usize;
-        done.work += work + stored + tested * sieve.work();
+        done.work += work + stored + tested * lookahead.work();
         (done.nodes, done.tested) = (done.nodes + nodes, done.tested + tested);
         done.dropped += dropped;
     }
 }
 
-/// Gives an outbox at least so many steps, each new one with so many parts.
+/// Gives an outbox at least this many steps, each new one with this many parts.
 #[cold]
 pub(super) fn extend(outbox: &mut Outbox, steps: usize, parts: usize) {
     let buckets = || std::iter::repeat_with(Bucket::default).take(parts).collect();

@@ -7,11 +7,11 @@
 use foldhash::HashMap;
 
 use super::Literal;
-use super::cubes::{MOST_CUBES, multiply_out};
+use super::elimination::{MOST_CUBES, multiply_out};
 use crate::analysis::Lists;
 use crate::problem::{Entry, Model, NO_COLOUR};
 
-/// Up to so many literals of which one may be true are kept apart in pairs.
+/// Up to this many literals of which one may be true are kept apart in pairs.
 const PAIRED: usize = 4;
 
 pub(super) struct Formula {

@@ -1,11 +1,11 @@
 //! Conflict-driven clause learning, with items and colours propagated directly.
 //!
 //! Each dead end teaches a clause that rules out every other with the same cause. That finds solutions
-//! and refutations which backtracking never reaches. Where more is wanted than a few solutions, it can
-//! still show that there is none.
+//! and refutations which backtracking never reaches. It does not count, but in a count it can still
+//! show that there is no solution.
 
 mod analysis;
-mod cubes;
+mod elimination;
 mod formula;
 mod order;
 mod propagator;
@@ -15,9 +15,12 @@ mod walk;
 use formula::{Formula, Meaning};
 use search::{Search, Verdict};
 
-use super::method::{Brief, Method, Slice, Status, Want};
-use crate::analysis::{Fuel, Part};
-use crate::engine::{Budget, Halt, Links, Sink, Trail};
+use super::goal::Goal;
+use super::method::{Method, Slice, Status};
+use super::task::Task;
+use crate::analysis::Part;
+use crate::engine::{Budget, Cube, Halt, Links, Sink};
+use crate::work::WorkBudget;
 
 /// Twice a variable, and 1 more if it is negated.
 type Literal = u32;
@@ -29,72 +32,95 @@ pub(crate) const ENTRY_WORK: u64 = 200;
 const LEAST_MEMORY: usize = 1 << 24;
 
 struct Learning<'p> {
-    brief: Brief<'p>,
-    /// The options that the givens hold, what is left, and its search.
-    state: Option<(Vec<u32>, Part, Meaning, Search)>,
+    task: Task<'p>,
+    /// Whether the formula has a variable for each option, so that a solution can be ruled out.
+    enumerates: bool,
+    state: Option<Translation>,
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    Box::new(Learning { brief: brief.clone(), state: None })
+/// A cube as a formula, and the search of that.
+struct Translation {
+    /// The options that the cube holds, and what it leaves.
+    given: Vec<u32>,
+    part: Part,
+    meaning: Meaning,
+    search: Search,
+}
+
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    let enumerates = matches!(task.goal, Goal::Several(_));
+    Box::new(Learning { task: task.clone(), enumerates, state: None })
+}
+
+impl Method for Learning<'_> {
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
+        if self.state.is_none() {
+            self.state = self.translate(cube);
+        }
+        let Some(Translation { search, .. }) = &mut self.state else {
+            return Slice::of(0, Status::Finished);
+        };
+        let halt = &mut || sink.poll() == Halt::Now;
+        let mut work_budget = WorkBudget::new(budget.work, halt);
+        let before = search.conflicts;
+        let verdict = search.run(&mut work_budget, before.saturating_add(budget.nodes));
+        let nodes = search.conflicts - before;
+        let work = work_budget.spent;
+        let is_too_large = search.propagator.bytes() > LEAST_MEMORY.max(self.task.memory);
+        let status = match verdict {
+            Verdict::Refuted => Status::Finished,
+            Verdict::Unknown if is_too_large => Status::GaveUp,
+            Verdict::Unknown => Status::Running(None),
+            Verdict::Satisfied => self.offer(sink),
+        };
+        Slice { nodes, ..Slice::of(work, status) }
+    }
 }
 
 impl Learning<'_> {
     /// The result is `None` if there is plainly no solution.
-    fn set_up(&self, root: &Trail) -> Option<(Vec<u32>, Part, Meaning, Search)> {
-        let setup = &self.brief.setup;
+    fn translate(&self, cube: &Cube) -> Option<Translation> {
+        let setup = &self.task.setup;
         let mut links = Links::new(setup.model, &setup.guide);
-        links.follow(root.steps()).then_some(())?;
-        let part = Part::residual(setup.model, &links.live_options(), links.used());
-        let (formula, meaning) =
-            Formula::new(&part.model, !matches!(self.brief.want, Want::Find(2..)));
-        let search = Search::new(formula, self.brief.random(), setup.tuning.eager)?;
-        Some((links.chosen().to_vec(), part, meaning, search))
-    }
-}
-
-impl Method for Learning<'_> {
-    fn run(&mut self, root: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        if self.state.is_none() {
-            self.state = self.set_up(root);
+        if !links.follow(cube.steps()) {
+            return None;
         }
-        let Some((given, part, meaning, search)) = &mut self.state else {
-            return Slice::of(0, Status::Finished);
+        let part = Part::residual(setup.model, &links.live_options(), links.used());
+        let (formula, meaning) = Formula::new(&part.model, !self.enumerates);
+        let search = Search::new(formula, self.task.random(), setup.tuning.first_conflicts)?;
+        Some(Translation { given: links.chosen().to_vec(), part, meaning, search })
+    }
+
+    /// Offers the solution that the search has come to, and prepares for the next if one is wanted.
+    fn offer(&mut self, sink: &mut dyn Sink) -> Status {
+        let Task { setup, pruners, goal, .. } = &self.task;
+        let Some(Translation { given, part, meaning, search }) = &mut self.state else {
+            return Status::GaveUp;
         };
-        let (halt, before) = (&mut || sink.poll() == Halt::Now, search.conflicts);
-        let mut fuel = Fuel::new(budget.work, halt);
-        let verdict = search.run(&mut fuel, before.saturating_add(budget.nodes));
-        let (work, Brief { setup, pruners, want, memory, .. }) = (fuel.spent, &self.brief);
-        let status = match verdict {
-            Verdict::Refuted => Status::Finished,
-            Verdict::Unknown if search.propagator.bytes() > LEAST_MEMORY.max(*memory) => {
-                Status::GaveUp
+        let chosen = meaning.solution(|literal| search.is_true(literal));
+        let options: Vec<u32> = part.lift(&chosen).chain(given.iter().copied()).collect();
+        let cost = setup.sense.map_or(0, |sense| sense.orient(setup.model.total_cost(&options)));
+        let is_wanted = (goal.finds() || goal.is_single()) && sink.takes_solutions();
+        let is_right = pruners.is_empty() && setup.model.is_solution(&options);
+        if !is_wanted || !is_right || cost > sink.cost_limit() {
+            return Status::GaveUp;
+        }
+        sink.found(&options);
+        if goal.is_single() {
+            return Status::GaveUp;
+        }
+        if !self.enumerates {
+            // A list begins with the smaller formula, which is quicker to satisfy.
+            self.enumerates = true;
+            self.state = None;
+            return Status::Running(None);
+        }
+        let mut differs = Vec::new();
+        for (&literal, &option) in meaning.options.iter().zip(&part.options) {
+            if let Some(literal) = literal.filter(|_| setup.guide.shows(option)) {
+                differs.push(literal ^ u32::from(search.is_true(literal)));
             }
-            Verdict::Unknown => Status::Running(None),
-            Verdict::Satisfied => {
-                let chosen = meaning.solution(|literal| search.is_true(literal));
-                let options: Vec<u32> = part.lift(&chosen).chain(given.iter().copied()).collect();
-                let cost =
-                    setup.sense.map_or(0, |sense| sense.orient(setup.model.total_cost(&options)));
-                let is_welcome = matches!(want, Want::Find(_) | Want::Cheapest(1))
-                    && sink.is_whole()
-                    && pruners.is_empty()
-                    && cost <= sink.cost_limit()
-                    && setup.model.is_solution(&options);
-                let shown = meaning
-                    .options
-                    .iter()
-                    .zip(&part.options)
-                    .filter(|(_, o)| setup.guide.shows(**o));
-                let other =
-                    shown.filter_map(|(&l, _)| Some(l? ^ u32::from(search.is_true(l?)))).collect();
-                is_welcome.then(|| sink.found(&options));
-                match is_welcome && matches!(want, Want::Find(2..)) {
-                    true if search.require(other) => Status::Running(None),
-                    true => Status::Finished,
-                    false => Status::GaveUp,
-                }
-            }
-        };
-        Slice { nodes: search.conflicts - before, ..Slice::of(work, status) }
+        }
+        if search.require(differs) { Status::Running(None) } else { Status::Finished }
     }
 }

@@ -10,8 +10,8 @@ use super::formula::Formula;
 use super::order::Order;
 use super::propagator::{Conflict, Propagator, Reason};
 use super::walk::Walk;
-use crate::analysis::Fuel;
 use crate::random::{Random, luby};
+use crate::work::WorkBudget;
 
 /// In conflicts: the first turn of a mode, and the units of the times between stable restarts, between
 /// changes of phase, and between rounds of forgetting.
@@ -58,10 +58,10 @@ pub(super) struct Search {
 
 impl Search {
     /// The result is `None` if the formula is plainly false.
-    pub fn new(formula: Formula, mut random: Random, is_eager: bool) -> Option<Search> {
+    pub fn new(formula: Formula, mut random: Random, first_conflicts: u64) -> Option<Search> {
         let variables = formula.variables;
         let saved: Vec<Literal> = (0..variables as u32).map(|variable| 2 * variable).collect();
-        let due = |conflicts| (0, if is_eager { 1 } else { conflicts });
+        let due = |conflicts: u64| (0, conflicts.min(first_conflicts));
         Some(Search {
             walk: Walk::new(&formula, &mut random).map(|walk| (walk, 0)),
             work: 0,
@@ -82,8 +82,8 @@ impl Search {
         })
     }
 
-    /// Searches until there is a verdict, the fuel runs out, or there have been so many conflicts in all.
-    pub fn run(&mut self, fuel: &mut Fuel<'_>, conflicts: u64) -> Verdict {
+    /// Searches until there is a verdict, the budget runs out, or there have been this many conflicts in all.
+    pub fn run(&mut self, budget: &mut WorkBudget<'_>, conflicts: u64) -> Verdict {
         loop {
             if let Err(conflict) = self.propagator.propagate() {
                 if self.propagator.now.starts.is_empty() {
@@ -95,7 +95,7 @@ impl Search {
             }
             let mut work = std::mem::take(&mut self.propagator.work);
             work += self.walk(work);
-            if fuel.burn(work as usize).is_none() || self.conflicts >= conflicts {
+            if budget.spend(work as usize).is_none() || self.conflicts >= conflicts {
                 return Verdict::Unknown;
             }
         }
@@ -105,7 +105,7 @@ impl Search {
         self.propagator.now.values[literal as usize] == 1
     }
 
-    /// Gives local search its share beside so much other work, and says what it took. If it finds a
+    /// Gives local search its share beside this much other work, and says what it took. If it finds a
     /// solution, the next descent goes straight there.
     fn walk(&mut self, beside: u64) -> u64 {
         let Some((walk, owed)) = &mut self.walk else { return 0 };

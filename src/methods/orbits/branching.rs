@@ -12,10 +12,10 @@ use std::cmp::Reverse;
 
 use foldhash::{HashSet, HashSetExt};
 
-use crate::analysis::Fuel;
 use crate::analysis::symmetry::{Graph, Group, detect, orbits};
 use crate::engine::{Branching, Decision, Guide, Links};
 use crate::problem::Model;
+use crate::work::WorkBudget;
 
 /// The most subsets of one orbit, and the most branches by subsets of one node.
 const MOST_SUBSETS: usize = 1 << 14;
@@ -46,7 +46,7 @@ pub(super) struct Node<'a, 'p, 'f> {
     pub guide: &'a Guide,
     pub links: &'a mut Links<'p>,
     pub graph: &'a Graph,
-    pub fuel: &'a mut Fuel<'f>,
+    pub budget: &'a mut WorkBudget<'f>,
 }
 
 /// The orbits of the vertices under a group.
@@ -95,18 +95,18 @@ impl Node<'_, '_, '_> {
             let depth = self.links.depth();
             let branches = self.by_subsets(item, &meeting, &group, order);
             self.links.undo_to(depth);
-            self.fuel.burn(0)?;
+            self.budget.spend(0)?;
             match branches {
                 Some(branches) => return Some(branches),
                 None if is_fixed => group.descend(),
-                None => (group, is_fixed) = (detect(self.graph, vertex, self.fuel), true),
+                None => (group, is_fixed) = (detect(self.graph, vertex, self.budget), true),
             }
         }
-        self.fuel.burn(0).map(|()| whole())
+        self.budget.spend(0).map(|()| whole())
     }
 
     fn orbits(&mut self, group: &Group) -> Option<Orbits> {
-        self.fuel.burn(ORBIT_WORK * self.graph.vertices() * (group.generators.len() + 8))?;
+        self.budget.spend(ORBIT_WORK * self.graph.vertices() * (group.generators.len() + 8))?;
         let least = orbits(self.graph.vertices(), &group.generators);
         let mut members = vec![Vec::new(); least.len()];
         (0..).zip(&least).for_each(|(vertex, &least)| members[least as usize].push(vertex));
@@ -132,10 +132,10 @@ impl Node<'_, '_, '_> {
             seen.insert((orbits.least[vertex as usize], rank)).then_some(())?;
             let options = graph.neighbours(vertex);
             let moved = options.iter().filter(|&&option| orbits.of(option).len() > 1).count();
-            let ways: HashSet<u32> =
+            let degree: HashSet<u32> =
                 options.iter().map(|&option| orbits.least[option as usize]).collect();
             let reach: usize = options.iter().map(|&option| self.reach(option)).sum();
-            let merit = (rank, ways.len(), options.len(), Reverse(reach), item);
+            let merit = (rank, degree.len(), options.len(), Reverse(reach), item);
             (2 * moved >= options.len()).then_some(merit)
         };
         unmet.filter_map(merit).min().map(|(.., item)| Some(item))
@@ -165,18 +165,18 @@ impl Node<'_, '_, '_> {
         vertices.chunk_by(|a, b| a == b).map(orbit).collect()
     }
 
-    /// The chance of each option of an item that has so many left.
+    /// The chance of each option of an item that has this many left.
     fn chance(&self, item: Option<u32>, left: usize) -> f64 {
         item.map_or(FREE_CHANCE, |item| (f64::from(self.links.need(item)) / left as f64).min(1.0))
     }
 
     /// `all` are the orbits under the whole group, whose order is given.
     fn by_options(&self, meeting: &[Orbit], all: &Orbits, order: f64) -> Vec<Branch> {
-        let ways: usize = meeting.iter().map(|orbit| orbit.held).sum();
+        let degree: usize = meeting.iter().map(|orbit| orbit.held).sum();
         let branch = |orbit: &Orbit| Branch {
             decisions: vec![Decision::In(orbit.options[0])],
             weight: orbit.options.len() as u64,
-            share: 1.0 / ways as f64,
+            share: 1.0 / degree as f64,
             order: order / all.of(orbit.vertices[0]).len() as f64,
         };
         meeting.iter().map(branch).collect()
@@ -204,7 +204,7 @@ impl Node<'_, '_, '_> {
     }
 
     /// It leaves options out in the links. The result is `None` if the subsets are too many, or if
-    /// the fuel runs out.
+    /// the budget runs out.
     fn by_subsets(
         &mut self,
         item: Option<u32>,
@@ -273,14 +273,14 @@ impl Node<'_, '_, '_> {
                     (seen.len() <= MOST_SUBSETS && classes.len() <= most).then_some(())?;
                 }
                 let size = seen.len() - before;
-                self.fuel.burn(8 * ORBIT_WORK * size * maps.len())?;
+                self.budget.spend(8 * ORBIT_WORK * size * maps.len())?;
                 classes.extend((size > 0).then_some((subset | 1 << place, size as u64)));
             }
             decisions(orbit, subset).for_each(|decision| _ = self.links.apply(decision));
-            let is_dead = matches!(self.links.fewest_ways(), Branching::Dead(_));
+            let is_dead = matches!(self.links.least_degree(), Branching::Dead(_));
             viable.extend((!is_dead).then_some((subset, size)));
             self.links.undo_to(depth);
-            self.fuel.burn(HIDE_WORK * self.links.take_updates() as usize)?;
+            self.budget.spend(HIDE_WORK * self.links.take_updates() as usize)?;
         }
         Some(viable)
     }

@@ -1,7 +1,7 @@
 //! Searching one branch of each orbit, under the symmetries that the problem turns out to have.
 //!
-//! This method does not search. It restates the question as subproblems with weights, which hold
-//! fewer solutions in all, and goes on to restate those while that is paid for.
+//! This method does not search. It splits its cube into cubes with weights, which hold fewer
+//! solutions in all, and goes on to split those while that is paid for.
 
 mod branching;
 mod prefixes;
@@ -10,9 +10,11 @@ mod tree;
 pub(crate) use prefixes::prefixes;
 use tree::{Growth, Tree};
 
-use super::method::{Brief, Method, Slice, Status, Want};
-use crate::analysis::Fuel;
-use crate::engine::{Budget, Halt, Setup, Sink, Trail};
+use super::goal::Goal;
+use super::method::{Method, Slice, Status};
+use super::task::Task;
+use crate::engine::{Budget, Cube, Halt, Setup, Sink};
+use crate::work::WorkBudget;
 
 /// The usual work, for each entry, of finding a small group.
 pub(crate) const ENTRY_WORK: u64 = 400;
@@ -27,6 +29,7 @@ const PATIENCE: u64 = 1 << 32;
 struct Orbits<'p> {
     setup: Setup<'p>,
     is_single: bool,
+    memory: usize,
     tree: Option<Tree<'p>>,
     /// The work that one node may take. It grows whenever that is not enough.
     allowance: u64,
@@ -34,67 +37,74 @@ struct Orbits<'p> {
     offered: f64,
 }
 
-/// A hook need not treat symmetric solutions alike, and several solutions cannot be shown by one.
-pub(crate) fn serves(brief: &Brief<'_>) -> bool {
-    brief.pruners.is_empty() && (brief.want == Want::Count || brief.want.is_single())
+/// A hook need not treat symmetric solutions alike. Several solutions cannot be shown by one, so in a
+/// list the cubes only serve to show that there is none.
+pub(crate) fn serves(task: &Task<'_>) -> bool {
+    task.pruners.is_empty()
+        && (matches!(task.goal, Goal::Count | Goal::All) || task.goal.is_single())
 }
 
-pub(crate) fn start<'p>(brief: &Brief<'p>) -> Box<dyn Method + 'p> {
-    let setup = brief.setup.clone();
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    let setup = task.setup.clone();
     let allowance = setup.tuning.first_slice + 2 * ENTRY_WORK * setup.model.entries.len() as u64;
     Box::new(Orbits {
         setup,
-        is_single: brief.want.is_single(),
+        is_single: task.goal != Goal::Count,
+        memory: task.memory,
         tree: None,
         allowance,
         offered: 1.0,
     })
 }
 
-/// Subproblems with weights that stand for all the solutions of `root`, with masses that add up to 1,
+/// Cubes with weights that stand for all the solutions of `root`, with masses that add up to 1,
 /// as far as a fixed effort gets. The result is `None` if it was told to halt.
 ///
-/// Shards are cut from these, so for the group `orbits 1` they must not change.
+/// Shards are cut from these, and hold them. Those of format 2 do not, so the tests pin them.
 pub(crate) fn roots(
     setup: &Setup<'_>,
-    root: &Trail,
+    root: &Cube,
     halt: &mut dyn FnMut() -> bool,
-) -> Option<Vec<Trail>> {
+) -> Option<Vec<Cube>> {
     const WORK: u64 = 1 << 27;
     const ENTRY_WORK: u64 = 1 << 12;
     const LEAVES: usize = 1 << 10;
-    let fuel = &mut Fuel::new(WORK + ENTRY_WORK * setup.model.entries.len() as u64, halt);
-    let mut tree = Tree::new(setup, root, false, false);
-    while tree.len() < LEAVES && tree.grow(fuel, false) == Growth::Grown {}
+    const NEGLIGIBLE: f64 = 1.0 / 16.0;
+    let work_budget =
+        &mut WorkBudget::new(WORK + ENTRY_WORK * setup.model.entries.len() as u64, halt);
+    let mut tree = Tree::new(setup, root, false, NEGLIGIBLE);
+    while tree.len() < LEAVES && tree.grow(work_budget, false) == Growth::Grown {}
     let mass = tree.mass();
-    let mut trails = if mass < STEP { tree.trails() } else { vec![root.clone()] };
-    trails.iter_mut().filter(|_| mass < STEP).for_each(|trail| trail.mass /= mass);
-    (!fuel.is_halted).then_some(trails)
+    let mut cubes = if mass < STEP { tree.cubes() } else { vec![root.clone()] };
+    cubes.iter_mut().filter(|_| mass < STEP).for_each(|cube| cube.mass /= mass);
+    (!work_budget.is_halted).then_some(cubes)
 }
 
 impl Method for Orbits<'_> {
-    fn run(&mut self, root: &mut Trail, budget: Budget, sink: &mut dyn Sink) -> Slice {
+    fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let tree = self.tree.get_or_insert_with(|| {
-            Tree::new(&self.setup, root, self.is_single, self.setup.tuning.eager)
+            Tree::new(&self.setup, cube, self.is_single, self.setup.tuning.negligible_mass)
         });
         let halt = &mut || sink.poll() == Halt::Now;
-        let (mut fuel, mut growth) = (Fuel::new(0, halt), Growth::Grown);
-        while growth == Growth::Grown && fuel.spent < budget.work {
-            fuel.limit = fuel.spent + self.allowance;
-            growth = tree.grow(&mut fuel, self.allowance >= PATIENCE);
+        let mut work_budget = WorkBudget::new(0, halt).with_memory(self.memory / 2);
+        let mut growth = Growth::Grown;
+        while growth == Growth::Grown && work_budget.spent < budget.work {
+            work_budget.limit = work_budget.spent + self.allowance;
+            growth = tree.grow(&mut work_budget, self.allowance >= PATIENCE);
         }
-        if growth == Growth::Starved && !fuel.is_halted {
+        if growth == Growth::Starved && !work_budget.is_halted {
             self.allowance = self.allowance.saturating_mul(4).min(1 << 60);
         }
-        let (mass, is_done) = (tree.mass(), growth == Growth::Done);
+        let is_done = growth == Growth::Done || work_budget.is_out_of_memory;
+        let mass = tree.mass();
         let status = if mass < self.offered * if is_done { LAST_STEP } else { STEP } {
             self.offered = mass;
-            Status::Restated(tree.trails())
+            Status::Split(tree.cubes())
         } else if is_done {
             Status::GaveUp
         } else {
             Status::Running(None)
         };
-        Slice::of(fuel.spent, status)
+        Slice::of(work_budget.spent, status)
     }
 }

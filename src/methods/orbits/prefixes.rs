@@ -6,21 +6,21 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::analysis::Fuel;
 use crate::analysis::symmetry::{Class, Isomorphisms};
-use crate::engine::{Branching, Decision, Guide, Links, Setup, Trail};
+use crate::engine::{Branching, Cube, Decision, Guide, Links, Setup};
+use crate::work::WorkBudget;
 
 /// The most partial solutions that are met, and the work for each entry of reaching one.
 const MOST: usize = 1 << 16;
 const ENTRY_WORK: usize = 16;
 
-/// The subproblems, the first of them last. They are the coarser, the less fuel there is.
+/// The subproblems, the first of them last. They are the coarser, the less budget there is.
 pub(crate) fn prefixes(
     setup: &Setup,
-    root: &Trail,
+    root: &Cube,
     group: &Isomorphisms,
-    fuel: &mut Fuel,
-) -> Vec<Trail> {
+    budget: &mut WorkBudget,
+) -> Vec<Cube> {
     let (model, guide) = (setup.model, &setup.guide);
     let (mut links, mut seen) = (Links::new(model, guide), BTreeSet::new());
     let (mut waiting, mut done) =
@@ -28,10 +28,10 @@ pub(crate) fn prefixes(
     while let Some(path) = waiting.pop_front() {
         let mut extend = || {
             (seen.len() < MOST).then_some(())?;
-            fuel.burn(ENTRY_WORK * model.entries.len())?;
+            budget.spend(ENTRY_WORK * model.entries.len())?;
             links.undo_to(0);
             let is_consistent = path.iter().all(|&decision| links.apply(decision));
-            if !is_consistent || matches!(links.fewest_ways(), Branching::Dead(_)) {
+            if !is_consistent || matches!(links.least_degree(), Branching::Dead(_)) {
                 return Some(());
             }
             let (options, is_needed) = next_options(setup, &links);
@@ -42,11 +42,11 @@ pub(crate) fn prefixes(
             }
             let has_twins = links.live_options().into_iter().any(|option| group.has_twin(option));
             let shown = || links.chosen().iter().copied().filter(|&option| guide.shows(option));
-            let class = group.class(&Vec::from_iter(shown()), fuel)?;
+            let class = group.class(&Vec::from_iter(shown()), budget)?;
             let (orbit, mut tried) = (group.orbits(&class), BTreeSet::new());
             for option in options.into_iter().filter(|&option| tried.insert(orbit(option))) {
                 let Class { image, is_symmetric, .. } =
-                    group.class(&Vec::from_iter(shown().chain([option])), fuel)?;
+                    group.class(&Vec::from_iter(shown().chain([option])), budget)?;
                 let path = [&path[..], &[Decision::In(option)]].concat();
                 match seen.insert(image) {
                     true if is_symmetric || has_twins => waiting.push_back(path),
@@ -61,12 +61,12 @@ pub(crate) fn prefixes(
         }
     }
     let mass = 1.0 / done.len() as f64;
-    let trail = |path| {
-        let mut trail = Trail::of(path);
-        trail.mass = mass;
-        trail
+    let cube = |path| {
+        let mut cube = Cube::of(path);
+        cube.mass = mass;
+        cube
     };
-    done.into_iter().rev().map(trail).collect()
+    done.into_iter().rev().map(cube).collect()
 }
 
 /// The options of the projected item that has fewest, or if none is unmet, and then the flag is false,

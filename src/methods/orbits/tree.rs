@@ -11,15 +11,12 @@ use std::collections::BinaryHeap;
 
 use super::branching::{Branch, Node};
 use crate::Count;
-use crate::analysis::Fuel;
 use crate::analysis::symmetry::{Graph, detect};
-use crate::engine::{Branching, Decision, Links, Setup, Trail};
+use crate::engine::{Branching, Cube, Decision, Links, Setup};
+use crate::work::WorkBudget;
 
 /// The work, for each entry, of bringing the links to a leaf.
 const ENTRY_WORK: usize = 16;
-
-/// A tree stops growing when it could lose no more than this part of its mass.
-const NEGLIGIBLE: f64 = 1.0 / 16.0;
 
 /// The most decisions in all its leaves.
 const MOST_DECISIONS: usize = 1 << 21;
@@ -27,7 +24,7 @@ const MOST_DECISIONS: usize = 1 << 21;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Growth {
     Grown,
-    /// The fuel ran out, and the tree is as it was.
+    /// The budget ran out, and the tree is as it was.
     Starved,
     Done,
 }
@@ -47,8 +44,8 @@ pub(super) struct Tree<'p> {
     setup: Setup<'p>,
     links: Links<'p>,
     is_single: bool,
-    /// Whether it grows for any gain, however small.
-    is_eager: bool,
+    /// It stops growing when it could lose no more than this part of its mass.
+    negligible: f64,
     leaves: BinaryHeap<Leaf>,
     // Sums over the leaves, and the number that there have been.
     mass: f64,
@@ -58,11 +55,11 @@ pub(super) struct Tree<'p> {
 }
 
 impl<'p> Tree<'p> {
-    pub fn new(setup: &Setup<'p>, root: &Trail, is_single: bool, is_eager: bool) -> Tree<'p> {
+    pub fn new(setup: &Setup<'p>, root: &Cube, is_single: bool, negligible: f64) -> Tree<'p> {
         let (links, setup) = (Links::new(setup.model, &setup.guide), setup.clone());
         let (leaves, (mass, promise, decisions, made)) = (BinaryHeap::new(), Default::default());
         let mut tree =
-            Tree { setup, links, is_single, is_eager, leaves, mass, promise, decisions, made };
+            Tree { setup, links, is_single, negligible, leaves, mass, promise, decisions, made };
         tree.add(root.decisions().collect(), 1.into(), 1.0, f64::INFINITY);
         tree
     }
@@ -76,27 +73,29 @@ impl<'p> Tree<'p> {
     }
 
     /// The leaves, the largest last.
-    pub fn trails(&self) -> Vec<Trail> {
+    pub fn cubes(&self) -> Vec<Cube> {
         let mut leaves: Vec<_> = self.leaves.iter().collect();
         leaves.sort_by(|a, b| a.mass.total_cmp(&b.mass).then(b.number.cmp(&a.number)));
-        let trail = |leaf: &Leaf| {
-            let mut trail = Trail::of(leaf.decisions.iter().copied());
-            (trail.mass, trail.weight) = (leaf.mass, Some(leaf.weight.clone()));
-            trail
+        let cube = |leaf: &Leaf| {
+            let mut cube = Cube::of(leaf.decisions.iter().copied());
+            (cube.mass, cube.weight) = (leaf.mass, Some(leaf.weight.clone()));
+            cube
         };
-        leaves.into_iter().map(trail).collect()
+        leaves.into_iter().map(cube).collect()
     }
 
-    /// Splits the leaf that promises most. Unless it `settles` for a subgroup, it needs the fuel to
+    /// Splits the leaf that promises most. Unless it `settles` for a subgroup, it needs the budget to
     /// find the whole group.
-    pub fn grow(&mut self, fuel: &mut Fuel<'_>, settles: bool) -> Growth {
-        let is_worth_it = self.promise > NEGLIGIBLE * self.mass || self.is_eager;
+    pub fn grow(&mut self, budget: &mut WorkBudget<'_>, settles: bool) -> Growth {
+        let is_worth_it = self.promise > self.negligible * self.mass;
         let goes_on = is_worth_it && self.decisions < MOST_DECISIONS;
         let Some(leaf) = self.leaves.peek().filter(|leaf| goes_on && leaf.promise > 0.0) else {
             return Growth::Done;
         };
         let mut path = leaf.decisions.clone();
-        let Some(branches) = self.branch(&mut path, fuel, settles) else { return Growth::Starved };
+        let Some(branches) = self.branch(&mut path, budget, settles) else {
+            return Growth::Starved;
+        };
         let Some(leaf) = self.leaves.pop() else { return Growth::Done };
         (self.mass, self.promise) = (self.mass - leaf.mass, self.promise - leaf.promise);
         self.decisions -= leaf.decisions.len();
@@ -125,19 +124,19 @@ impl<'p> Tree<'p> {
     fn branch(
         &mut self,
         path: &mut Vec<Decision>,
-        fuel: &mut Fuel,
+        budget: &mut WorkBudget,
         settles: bool,
     ) -> Option<Vec<Branch>> {
         let (Setup { model, guide, sense, .. }, links) = (&self.setup, &mut self.links);
-        fuel.burn(ENTRY_WORK * model.entries.len())?;
+        budget.spend(ENTRY_WORK * model.entries.len())?;
         links.undo_to(0);
         if !path.iter().all(|&decision| links.apply(decision)) {
             return Some(Vec::new());
         }
         loop {
-            match links.fewest_ways() {
+            match links.least_degree() {
                 Branching::Dead(_) => return Some(Vec::new()),
-                Branching::Item { item, ways: 1 } => {
+                Branching::Item { item, degree: 1 } => {
                     path.push(Decision::In(links.column(item).min()?))
                 }
                 _ => break,
@@ -145,13 +144,14 @@ impl<'p> Tree<'p> {
             links.apply(path[path.len() - 1]);
         }
         let mark = |option| (sense.map_or(0, |_| model.cost(option)), guide.shows(option).into());
-        let graph = Graph::of_residual(model, (&links.live_options(), links.used()), &mark, fuel)?;
-        let group = detect(&graph, None, fuel);
+        let graph =
+            Graph::of_residual(model, (&links.live_options(), links.used()), &mark, budget)?;
+        let group = detect(&graph, None, budget);
         if !group.is_whole {
-            (settles && !fuel.is_halted).then_some(())?;
-            fuel.limit = fuel.limit.saturating_mul(2);
+            (settles && !budget.is_halted).then_some(())?;
+            budget.limit = budget.limit.saturating_mul(2);
         }
-        Node { model, guide, links, graph: &graph, fuel }.branches(group, self.is_single)
+        Node { model, guide, links, graph: &graph, budget }.branches(group, self.is_single)
     }
 }
 

@@ -5,10 +5,10 @@ use crate::graph::{Graph, Piece, Topology};
 use crate::queens::question::{Groups, Known, Query};
 use crate::sort;
 
-/// Beyond so many edges, only Ainley's armies are tried, as they stand.
+/// Beyond this many edges, only Ainley's armies are tried, as they stand.
 const MOST_EDGES: u64 = 1 << 20;
 
-/// The best armies that are tried, against so many black pieces or else as many as White's. Each
+/// The best armies that are tried, against this many black pieces or else as many as White's. Each
 /// lists its given vertices first.
 pub(super) fn best(query: &Query, black: Option<usize>) -> Option<Known> {
     let worth = |whites: usize, blacks: usize| match black {
@@ -20,7 +20,7 @@ pub(super) fn best(query: &Query, black: Option<usize>) -> Option<Known> {
     if let Some(board) = query.graph.board()
         && (board.piece(), board.topology()) == (Piece::Queen, Topology::Flat)
     {
-        let armies = ainley::armies(board, query.encoding > 1 && board.rows() > 12);
+        let armies = ainley::armies(board, query.techniques.constructions && board.rows() > 12);
         for motion in board.motions().take(if is_small { 8 } else { 1 }) {
             let moved = |army: &Vec<usize>| army.iter().map(|&v| motion.image(v)).collect();
             tried.push((armies.iter().map(moved).collect(), "Ainley's construction"));

@@ -32,7 +32,7 @@ const WEIGHT: i32 = 256;
 const SWEEPS: usize = 20;
 const LANES: usize = 8;
 
-/// A number for each of so many squares of a row. White weight is positive, and black negative.
+/// A number for each of this many squares of a row. White weight is positive, and black negative.
 type Lanes = [i16; LANES];
 
 #[derive(Clone, Copy, Default)]

@@ -13,7 +13,7 @@ use cut::Cut;
 pub(super) use pieces::Second;
 
 use super::question::{
-    Aim, Choice, Groups, Kind, Known, Plan, Purpose, Query, Question, Relabelling, Rules, gather,
+    Choice, Groups, Kind, Known, Levels, Plan, Purpose, Query, Question, Relabelling, Rules, gather,
 };
 use crate::Error;
 use crate::adapter::{Ladder, Sense, Session};
@@ -51,7 +51,7 @@ impl Armies {
         Question::of(graph.into(), ArmiesKind { black: None })
     }
 
-    /// Gives Black exactly so many pieces, whatever White has.
+    /// Gives Black exactly this many pieces, whatever White has.
     ///
     /// Swapping the colours then counts as a symmetry only if the size is set to the same number.
     pub fn black(self, pieces: usize) -> Armies {
@@ -84,9 +84,9 @@ impl Rules for ArmiesKind {
         if are_equal { Relabelling::Swap } else { Relabelling::None }
     }
 
-    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+    fn levels(&self, query: &Query) -> Result<Levels, Error> {
         if let Some(size) = query.size {
-            return Ok(Aim::Fixed(size));
+            return Ok(Levels::Fixed(size));
         }
         let room = query.allowed().count();
         let (bound, why) = match (self.black, query.graph.board().map(|board| board.piece())) {
@@ -101,7 +101,7 @@ impl Rules for ArmiesKind {
         };
         // Small armies may have too few pieces for the given squares, where larger ones do not.
         let climbs = query.given.is_empty();
-        Ok(Aim::Ladder(Ladder::new(Sense::Most, bound, 0).climbing(climbs).because(why)))
+        Ok(Levels::Ladder(Ladder::new(Sense::Most, bound, 0).climbing(climbs).because(why)))
     }
 
     fn encode(&self, query: &Query, white: usize, purpose: Purpose) -> Result<Plan, Error> {
@@ -159,7 +159,7 @@ pub(super) fn encode(
     }
 }
 
-/// The first army of a solution of [`encode`], which has so many pieces.
+/// The first army of a solution of [`encode`], which has this many pieces.
 pub(super) fn first_army(query: &Query, size: usize, choices: &[&Choice]) -> Groups {
     let armies = lines::decode(query.graph.vertex_count(), choices);
     let mut armies = armies.unwrap_or_else(|| gather(choices, 1));

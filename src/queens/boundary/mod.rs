@@ -1,4 +1,4 @@
-//! The least and greatest boundaries of a set of so many vertices.
+//! The least and greatest boundaries of a set of this many vertices.
 
 mod edge;
 mod inner;
@@ -10,13 +10,13 @@ pub use unattacked::{Unattacked, UnattackedKind};
 use super::DominationKind;
 use super::armies;
 use super::question::{
-    Aim, Choice, Groups, Kind, Plan, Purpose, Query, Question, Rules, check_size,
+    Choice, Groups, Kind, Levels, Plan, Purpose, Query, Question, Rules, check_size,
 };
 use crate::Error;
 use crate::adapter::{Ladder, Sense};
 use crate::graph::Graph;
 
-/// The least or the greatest boundary that a set of so many pieces can have.
+/// The least or the greatest boundary that a set of this many pieces can have.
 ///
 /// It is the least unless you call [`maximise`](Boundary::maximise). The value is the size of the
 /// boundary, and counts and lists range over the sets that attain it.
@@ -116,18 +116,18 @@ impl Rules for BoundaryKind {
         3
     }
 
-    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+    fn levels(&self, query: &Query) -> Result<Levels, Error> {
         Ok(match (self.measure, self.sense) {
             (Measure::Outer, sense @ Sense::Least) if !unattacked::are_few(query) => {
                 let worst = outside(query);
                 let bound = worst - unattacked::most_spared(query);
-                Aim::Ladder(
+                Levels::Ladder(
                     Ladder::new(sense, bound, worst).climbing(true).because(unattacked::why(query)),
                 )
             }
             (_, sense) => match self.plateau(query)? {
-                Some(value) => Aim::Ladder(Ladder::new(sense, value, value)),
-                None => Aim::Cost(sense, size(query)),
+                Some(value) => Levels::Ladder(Ladder::new(sense, value, value)),
+                None => Levels::Cost(sense, size(query)),
             },
         })
     }

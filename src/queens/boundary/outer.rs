@@ -97,7 +97,7 @@ struct Reach {
     vertices: usize,
     size: usize,
     words: usize,
-    /// By option: a set of vertices, in so many words.
+    /// By option: a set of vertices, in this many words.
     sets: Vec<u64>,
 }
 

@@ -8,7 +8,7 @@ use crate::adapter::{Ladder, Sense};
 use crate::graph::Graph;
 use crate::queens::armies::{self, Second};
 use crate::queens::question::{
-    Aim, Choice, Groups, Hook, Kind, Plan, Purpose, Query, Question, Rules,
+    Choice, Groups, Hook, Kind, Levels, Plan, Purpose, Query, Question, Rules,
 };
 
 /// The most sets that are gone through one by one.
@@ -17,7 +17,7 @@ const FEW_SETS: u64 = 1 << 31;
 /// On a larger graph the degrees are not looked at.
 const SURVEYED_VERTICES: usize = 4096;
 
-/// The most empty squares that so many pieces can leave unattacked.
+/// The most empty squares that this many pieces can leave unattacked.
 ///
 /// The value is that number of squares, and a placement holds the pieces alone.
 ///
@@ -56,12 +56,12 @@ impl Rules for UnattackedKind {
         3
     }
 
-    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+    fn levels(&self, query: &Query) -> Result<Levels, Error> {
         if are_few(query) {
-            return Ok(Aim::Cost(Sense::Most, 0));
+            return Ok(Levels::Cost(Sense::Most, 0));
         }
         let bound = most_spared(query);
-        Ok(Aim::Ladder(Ladder::new(Sense::Most, bound, 0).climbing(true).because(why(query))))
+        Ok(Levels::Ladder(Ladder::new(Sense::Most, bound, 0).climbing(true).because(why(query))))
     }
 
     fn encode(&self, query: &Query, spared: usize, purpose: Purpose) -> Result<Plan, Error> {
@@ -87,12 +87,12 @@ pub(super) fn are_few(query: &Query) -> bool {
     let sets = (0..size(query)).try_fold(1, |sets: u64, k| {
         Some(sets.checked_mul((vertices - k.min(vertices)) as u64)? / (k as u64 + 1))
     });
-    query.encoding > 2
+    query.techniques.few_sets
         && (65..=SURVEYED_VERTICES).contains(&vertices)
         && sets.is_some_and(|sets| sets <= FEW_SETS)
 }
 
-/// The sets that spare at least so many vertices, or just so many if the query is exact. A set
+/// The sets that spare at least this many vertices, or just this many if the query is exact. A set
 /// comes up once if the second army is all that it spares, and otherwise once for each choice.
 pub(super) fn encode(query: &Query, army: usize, purpose: Purpose) -> Result<Plan, Error> {
     let size = size(query);

@@ -14,7 +14,7 @@ use crate::{Error, Settings};
 
 const CLASS: &str = "class";
 
-/// Classes are listed only on graphs of at most so many vertices, up to so many, and for so long.
+/// Classes are listed only on graphs of at most this many vertices, up to this many, and for so long.
 const MOST_VERTICES: usize = 169;
 const MOST_CLASSES: u64 = 16_000;
 const MOST_NODES: u64 = 2_000_000;

@@ -1,9 +1,10 @@
 //! Colourings that come from a pattern, from a greedy rule, or from a search among symmetric ones.
 
-use super::{ColouringKind, mirrored, symmetric, tidy};
+use super::{ColouringKind, symmetric, tidy};
 use crate::Error;
 use crate::adapter::Session;
 use crate::graph::{Board, Piece};
+use crate::queens::periodic::{period, periodic_colour};
 use crate::queens::question::{Groups, Known, Query, Rules};
 
 /// The colouring with the fewest colours among those that are tried.
@@ -29,9 +30,9 @@ pub(super) fn best(query: &Query, session: &mut Session) -> Result<Known, Error>
     if best.groups.len() <= enough || query.size.is_some_and(|size| size != enough) {
         return Ok(best);
     }
-    let found = match query.encoding {
-        ..=2 => mirrored::search(graph, session),
-        _ => symmetric::search(query),
+    let found = match query.techniques.colouring_search {
+        Some(search) => search(graph, session),
+        None => symmetric::search(query),
     };
     Ok(match found {
         Ok(Some(groups)) => known(groups, "a search among symmetric colourings"),
@@ -49,31 +50,6 @@ fn by_colour(colours: Vec<usize>) -> Groups {
     let mut groups = vec![Vec::new(); colours.iter().max().map_or(0, |most| most + 1)];
     colours.into_iter().enumerate().for_each(|(vertex, colour)| groups[colour].push(vertex));
     groups
-}
-
-/// Along a line, 2 * row + column steps by 1, 2 or 3, so it needs a period prime to 6.
-fn period(board: Board) -> usize {
-    let side = board.rows().max(board.columns());
-    side + [1, 0, 3, 2, 1, 0][side % 6]
-}
-
-pub(in crate::queens) fn periodic_colour(board: Board, square: usize) -> usize {
-    let (rows, columns) = (board.rows(), board.columns());
-    let side = rows.max(columns);
-    let (row, column) = (square / columns, square % columns);
-    match board.piece() {
-        Piece::Queen => (2 * row + column) % period(board),
-        Piece::Rook => (row + column) % side,
-        Piece::King => row % 2 * 2 + column % 2,
-        Piece::Knight | Piece::Leaper => {
-            // In blocks as large as the power of 2 in both legs, one leg is odd.
-            let (short, long) = board.leap().unwrap_or((1, 2));
-            let shift = (short | long).trailing_zeros();
-            ((row >> shift) + (column >> shift) * ((short + long) >> shift)) % 2
-        }
-        Piece::Bishop if rows <= columns => row,
-        Piece::Bishop => column,
-    }
 }
 
 /// A colouring that is proper on a flat board, and on some that wrap.

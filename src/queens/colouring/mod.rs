@@ -3,13 +3,10 @@
 mod classes;
 mod construct;
 mod direct;
-mod mirrored;
 mod symmetric;
 
-pub(super) use construct::periodic_colour;
-
 use super::question::{
-    Aim, Choice, Groups, Kind, Known, Plan, Purpose, Query, Question, Relabelling, Rules,
+    Choice, Groups, Kind, Known, Levels, Plan, Purpose, Query, Question, Relabelling, Rules,
     check_size, gather,
 };
 use crate::Error;
@@ -63,7 +60,7 @@ impl Rules for ColouringKind {
         Relabelling::Any
     }
 
-    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+    fn levels(&self, query: &Query) -> Result<Levels, Error> {
         let (graph, vertices) = (&query.graph, query.graph.vertex_count());
         if !query.is_free() {
             return Err(Error::invalid(
@@ -73,12 +70,12 @@ impl Rules for ColouringKind {
         // The constructions visit every edge from both ends.
         check_size(0, 0, 2 * graph.edge_count())?;
         if let Some(size) = query.size {
-            return Ok(Aim::Fixed(size.min(vertices)));
+            return Ok(Levels::Fixed(size.min(vertices)));
         }
         let (bound, why) = fewest(graph);
         let climbs = graph.board().is_none();
         let ladder = Ladder::new(Sense::Least, bound, vertices).climbing(climbs).probing();
-        Ok(Aim::Ladder(ladder.because(why)))
+        Ok(Levels::Ladder(ladder.because(why)))
     }
 
     fn encode(&self, query: &Query, colours: usize, purpose: Purpose) -> Result<Plan, Error> {

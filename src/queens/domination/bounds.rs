@@ -20,7 +20,7 @@ impl DominationKind {
             (Piece::Bishop, Topology::Flat) if short == long => {
                 (short, "bishops, by the theorem of Yaglom and Yaglom")
             }
-            _ if query.encoding == 1 => return None,
+            _ if !query.techniques.theorems => return None,
             (Piece::Queen, Topology::Flat) if by_frame > by_line => (
                 by_frame,
                 "queens, since each meets only 8 of the border of a frame (Raghavan and Venkatesan)",
@@ -71,7 +71,7 @@ impl DominationKind {
         };
         let counted = (fewest, format!("it takes at least {fewest} pieces, since {why}"));
         let theorem =
-            self.theorem(query).filter(|theorem| query.encoding > 1 && theorem.0 > fewest);
+            self.theorem(query).filter(|theorem| query.techniques.theorems && theorem.0 > fewest);
         let (fewest, note) = theorem.unwrap_or(counted);
         let given = query.given.len();
         Some((fewest.max(given), (fewest > given.max(1)).then_some(note)))

@@ -7,13 +7,16 @@
 use std::sync::Arc;
 
 use super::DominationKind;
-use crate::bitset::SmallSet;
+use crate::bitset::{BitSet, SmallSet};
 use crate::graph::Graph;
 use crate::queens::question::{Choice, HookMaker, Plan, Purpose, Query};
 use crate::{Error, Node};
 
 /// The hook is for graphs of at most this mean degree.
 const SPARSE: u64 = 12;
+
+/// Up to this many pieces, it is quickest to test every pair for an edge.
+const FEW_PIECES: usize = 32;
 
 pub(super) fn encode(
     kind: &DominationKind,
@@ -45,6 +48,9 @@ pub(super) fn encode(
 }
 
 pub(super) fn is_connected(graph: &Graph, set: &[usize]) -> bool {
+    if set.len() > FEW_PIECES {
+        return is_connected_by_edges(graph, set);
+    }
     let (mut order, mut reached) = (smallvec::SmallVec::<[usize; 32]>::from_slice(set), 1);
     for next in 0..order.len() {
         if next == reached {
@@ -59,6 +65,23 @@ pub(super) fn is_connected(graph: &Graph, set: &[usize]) -> bool {
         }
     }
     true
+}
+
+fn is_connected_by_edges(graph: &Graph, set: &[usize]) -> bool {
+    let mut unreached = BitSet::empty(graph.vertex_count());
+    for &piece in &set[1..] {
+        unreached.insert(piece);
+    }
+    let mut stack = vec![set[0]];
+    while let Some(piece) = stack.pop() {
+        for other in graph.neighbours(piece) {
+            if unreached[other] {
+                unreached.remove(other);
+                stack.push(other);
+            }
+        }
+    }
+    unreached.size() == 0
 }
 
 struct Tree<const W: usize> {

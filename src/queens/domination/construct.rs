@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::DominationKind;
+use super::connected::is_connected;
 use crate::adapter::{Sense, Session};
 use crate::bitset::BitSet;
 use crate::graph::{Piece, Topology};
@@ -17,8 +18,15 @@ const EVEN_NODES: u64 = 50_000_000;
 impl DominationKind {
     /// The best set that is tried. It may break the definition.
     pub(super) fn best_known(&self, query: &Query, session: &mut Session) -> Result<Known, Error> {
-        let (mut held, mut source) =
-            (self.greedy(query, || query.heed().is_ok()), "a greedy construction");
+        let goes_on = || query.heed().is_ok();
+        let mut source = "a greedy construction";
+        let mut held = match self.connected {
+            true => greedy_tree(query, goes_on),
+            false => self.greedy(query, goes_on),
+        };
+        if self.minimal || self.connected && query.size.is_none() && self.sense == Sense::Least {
+            self.drop_spares(query, &mut held);
+        }
         let is_wanted =
             self.sense == Sense::Least && query.size.is_none_or(|size| size < held.size());
         if is_wanted && let Some(set) = self.on_even_squares(query, session)? {
@@ -47,7 +55,7 @@ impl DominationKind {
             == (Piece::Queen, Topology::Flat, n)
             && EVEN_SIDES.contains(&n)
             && !(self.total || self.connected || self.independent && n % 2 == 0);
-        if !suits || !query.is_free() || query.encoding == 1 {
+        if !suits || !query.is_free() || !query.techniques.constructions {
             return Ok(None);
         }
         // A queen in the last corner turns an odd board into the next.
@@ -125,6 +133,37 @@ impl DominationKind {
         held
     }
 
+    /// Takes out the pieces that a set can do without, until a limit is reached.
+    fn drop_spares(&self, query: &Query, held: &mut BitSet) {
+        let graph = &query.graph;
+        let mut times = vec![0u32; graph.vertex_count()];
+        let mut set: Vec<usize> = held.iter().collect();
+        for vertex in set.iter().flat_map(|&piece| self.reach(graph, piece)) {
+            times[vertex] += 1;
+        }
+        // In a connected set, a piece may become spare once another has gone.
+        let mut place = set.len();
+        while place > 0 && query.heed().is_ok() {
+            place -= 1;
+            let piece = set[place];
+            if query.is_given(piece) || self.reach(graph, piece).any(|vertex| times[vertex] < 2) {
+                continue;
+            }
+            set.remove(place);
+            if self.connected && !is_connected(graph, &set) {
+                set.insert(place, piece);
+                continue;
+            }
+            held.remove(piece);
+            for vertex in self.reach(graph, piece) {
+                times[vertex] -= 1;
+            }
+            if self.connected && self.minimal {
+                place = set.len();
+            }
+        }
+    }
+
     /// Whether the greedy rule shows that there is a dominating set of the query's size.
     pub(in crate::queens) fn is_easy(&self, query: &Query) -> bool {
         let set: Vec<usize> = self.greedy(query, || true).iter().collect();
@@ -132,4 +171,39 @@ impl DominationKind {
             && query.given.iter().all(|&vertex| query.allows(vertex))
             && self.score(&Query::new(query.graph.clone(), None), &[set]).is_some()
     }
+}
+
+/// A connected set, after Guha and Khuller: of the vertices next to it, the one that dominates the most
+/// new ones joins, while it `goes_on`. The given pieces are next to it in the end.
+fn greedy_tree(query: &Query, goes_on: impl Fn() -> bool) -> BitSet {
+    let graph = &query.graph;
+    let mut open = BitSet::full(graph.vertex_count());
+    let mut open_count = graph.vertex_count();
+    let mut held = BitSet::empty(graph.vertex_count());
+    let hub = query.allowed().max_by_key(|&vertex| (query.is_given(vertex), graph.degree(vertex)));
+    // A vertex's key is at least its gain, which only falls.
+    let mut queue: BinaryHeap<_> =
+        hub.map(|hub| (graph.degree(hub) + 1, hub)).into_iter().collect();
+    while open_count > 0
+        && goes_on()
+        && let Some((key, vertex)) = queue.pop()
+    {
+        let new: Vec<usize> = graph.closed_neighbours(vertex).filter(|&v| open[v]).collect();
+        if new.len() < key {
+            queue.push((new.len(), vertex));
+            continue;
+        }
+        held.insert(vertex);
+        open_count -= new.len();
+        for other in new {
+            open.remove(other);
+            if other != vertex && query.allows(other) {
+                queue.push((graph.degree(other), other));
+            }
+        }
+    }
+    for &vertex in &query.given {
+        held.insert(vertex);
+    }
+    held
 }

@@ -32,7 +32,7 @@ pub(super) fn suit(query: &Query, size: usize, purpose: Purpose) -> Option<Board
         .board()
         .filter(|b| (b.piece(), b.topology()) == (Piece::Queen, Topology::Flat))?;
     let (short, long) = (board.rows().min(board.columns()), board.rows().max(board.columns()));
-    let suits = query.encoding > 1
+    let suits = query.techniques.frames
         && matches!(purpose, Purpose::Exists | Purpose::All)
         && short >= LEAST_SIDE
         && long <= MOST_SIDE

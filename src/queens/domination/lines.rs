@@ -41,7 +41,7 @@ pub(super) fn encode(
     for vertex in query.allowed() {
         if let Some(option) = query.place(&mut draft, vertex, 0)? {
             option
-                .cost(purpose.cost())
+                .cost(query.cost(vertex, purpose))
                 .items([pieces].into_iter().chain((crossings(vertex) == 0).then(|| square(vertex))))
                 .items(lines.through(vertex).map(line))
                 .colours(lines.through(vertex).map(|number| (state(number), HELD)));
@@ -60,5 +60,8 @@ pub(super) fn encode(
         }
     }
     // Lines can be swapped in more ways than the board has, and the solver finds those.
-    Ok(Plan { symmetric: query.encoding == 1 || query.group.is_some(), ..Plan::new(draft)? })
+    Ok(Plan {
+        symmetric: !query.techniques.detected_lines || query.group.is_some(),
+        ..Plan::new(draft)?
+    })
 }

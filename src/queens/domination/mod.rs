@@ -13,17 +13,18 @@ mod lines;
 use super::cliques::Cliques;
 use super::irredundance;
 use super::question::{
-    Aim, Draft, Kind, Known, Label, Plan, Purpose, Query, Question, Rules, check_size,
+    Draft, Kind, Known, Label, Levels, Plan, Purpose, Query, Question, Rules, check_size,
 };
 use crate::Error;
 use crate::adapter::{Ladder, Sense, Session};
 use crate::bitset::BitSet;
 use crate::graph::Graph;
 
-/// From so many pieces on, costs find the fewest sooner than a ladder of sizes does, unless they slide.
+/// From this many pieces on, costs find the fewest sooner than a ladder of sizes does, unless they slide.
 const MANY_PIECES: usize = 8;
 
-/// Sets of pieces that attack or occupy every square. Without a size, the smallest.
+/// Sets of pieces that attack or occupy every square. Without a size, the smallest, or in a graph with
+/// [weights](Graph::with_weights) the lightest.
 ///
 /// ```
 /// use quadrille::graph::Board;
@@ -120,29 +121,37 @@ impl Rules for DominationKind {
         true
     }
 
-    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+    fn takes_weights(&self) -> bool {
+        true
+    }
+
+    fn levels(&self, query: &Query) -> Result<Levels, Error> {
         check_size(0, 0, entries(query))?;
         if let Some(size) = query.size {
-            return Ok(Aim::Fixed(size));
+            return Ok(Levels::Fixed(size));
+        } else if query.is_weighted {
+            return Ok(Levels::Size(self.sense));
         }
         let (graph, room) = (&query.graph, query.allowed().count());
         let worst = if self.independent { graph.independence_bound().min(room) } else { room };
         if self.sense == Sense::Most {
             return Ok(match self.is_irredundant() {
-                true if irredundance::is_narrow(query) => Aim::Size(Sense::Most),
-                true => Aim::Ladder(irredundance::ladder(query, self.total)),
-                false => Aim::Ladder(Ladder::new(Sense::Most, worst, 0)),
+                true if irredundance::is_narrow(query) => Levels::Size(Sense::Most),
+                true => Levels::Ladder(irredundance::ladder(query, self.total)),
+                false => Levels::Ladder(Ladder::new(Sense::Most, worst, 0)),
             });
         }
         let (bound, why) = self.lower_bound(query).unwrap_or((worst + 1, None));
         let slides = graph.board().is_some_and(|board| board.piece().slides());
         let is_plain = !self.connected && !self.needs_minimality(query, Purpose::All);
-        let is_loose =
-            query.encoding > 1 && is_plain && !slides && (MANY_PIECES..=worst).contains(&bound);
+        let is_loose = query.techniques.sizes_as_costs
+            && is_plain
+            && !slides
+            && (MANY_PIECES..=worst).contains(&bound);
         if is_loose && self.greedy(query, || true).size() > bound {
-            return Ok(Aim::Size(Sense::Least));
+            return Ok(Levels::Size(Sense::Least));
         }
-        Ok(Aim::Ladder(Ladder::new(Sense::Least, bound, worst).because(why)))
+        Ok(Levels::Ladder(Ladder::new(Sense::Least, bound, worst).because(why)))
     }
 
     fn encode(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
@@ -172,7 +181,7 @@ impl Rules for DominationKind {
         let set = query.set_of(groups)?;
         let valid =
             self.holds(&query.graph, set) && !(self.minimal && self.has_spare(&query.graph, set));
-        valid.then_some(set.len() as i64)
+        valid.then(|| query.value(set))
     }
 }
 
@@ -200,7 +209,7 @@ impl DominationKind {
             if let Some(option) = query.place(&mut draft, vertex, 0)? {
                 option
                     .items([pieces])
-                    .cost(purpose.cost())
+                    .cost(query.cost(vertex, purpose))
                     .items(self.reach(graph, vertex).map(|v| Label::new("vertex", v)))
                     .items(cliques.through(vertex).map(|c| Label::new("clique", c)));
             }
@@ -245,6 +254,7 @@ impl DominationKind {
             && !(is_smallest
                 && query.given.is_empty()
                 && !query.spans_sizes
+                && !query.is_weighted
                 && purpose != Purpose::Export)
     }
 

@@ -12,7 +12,8 @@ use indexmap::IndexSet;
 
 use super::DominationKind;
 use super::cliques::Cliques;
-use super::question::{Aim, Choice, Kind, Known, Label, Plan, Purpose, Query, Question, Rules};
+use super::periodic::periodic_colour;
+use super::question::{Choice, Kind, Known, Label, Levels, Plan, Purpose, Query, Question, Rules};
 use crate::Error;
 use crate::adapter::{Ladder, Sense, Session};
 use crate::graph::{Board, Graph, Piece, Topology};
@@ -25,7 +26,7 @@ const MAXIMAL: DominationKind = DominationKind::INDEPENDENT;
 const MOST_PARTITIONS: usize = 16;
 
 /// Sets of pieces of which none attacks another, as in the N-queens problem. Without a size, the
-/// largest.
+/// largest, or in a graph with [weights](Graph::with_weights) the heaviest.
 ///
 /// ```
 /// use quadrille::graph::{Board, Piece};
@@ -82,25 +83,33 @@ impl Rules for IndependenceKind {
         true
     }
 
-    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+    fn takes_weights(&self) -> bool {
+        true
+    }
+
+    fn levels(&self, query: &Query) -> Result<Levels, Error> {
         if let Some(size) = query.size {
-            return Ok(Aim::Fixed(size));
+            return Ok(Levels::Fixed(size));
+        } else if query.is_weighted {
+            return Ok(Levels::Size(self.sense));
         } else if self.sense == Sense::Least {
             let given = Ladder::new(Sense::Least, query.given.len(), query.given.len());
-            return if self.maximal { MAXIMAL.aim(query) } else { Ok(Aim::Ladder(given)) };
+            return if self.maximal { MAXIMAL.levels(query) } else { Ok(Levels::Ladder(given)) };
         }
         let (cliques, room) = (query.graph.independence_bound(), query.allowed().count());
         // A board's bound is tight or nearly so.
         let climbs = query.graph.board().is_none() && !self.dominates(query);
-        let (bound, why) =
-            theorem(query).filter(|theorem| query.encoding > 1 && theorem.0 < cliques).unzip();
+        let (bound, why) = theorem(query)
+            .filter(|theorem| query.techniques.theorems && theorem.0 < cliques)
+            .unzip();
         let (cliques, why) = (bound.unwrap_or(cliques), why.unwrap_or_else(|| too_few(cliques)));
-        let is_sparse = query.graph.mean_degree() < cover::LEAST_MEAN_DEGREE && query.encoding > 1;
+        let is_sparse =
+            query.graph.mean_degree() < cover::LEAST_MEAN_DEGREE && query.techniques.sizes_as_costs;
         if climbs && is_sparse && construct(query).groups[0].len() < cliques.min(room) {
-            return Ok(Aim::Size(Sense::Most));
+            return Ok(Levels::Size(Sense::Most));
         }
         let ladder = Ladder::new(Sense::Most, cliques.min(room), query.given.len());
-        Ok(Aim::Ladder(ladder.climbing(climbs).because((cliques < room).then_some(why))))
+        Ok(Levels::Ladder(ladder.climbing(climbs).because((cliques < room).then_some(why))))
     }
 
     fn encode(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
@@ -114,7 +123,8 @@ impl Rules for IndependenceKind {
         }
         let mut plan = encode(query, size, purpose, |_| false)?;
         let optimises = query.size.is_none() && purpose != Purpose::AllSizes;
-        let may_hook = query.graph.board().is_none() && !query.has_vast_group();
+        let may_hook =
+            query.graph.board().is_none() && !query.is_weighted && !query.has_vast_group();
         if may_hook && (purpose == Purpose::Exists || optimises) {
             let hook = cover::hook(query, plan.problem.payloads(), size);
             plan.hook = hook.map(|hook| ("cover by cliques", hook));
@@ -134,7 +144,7 @@ impl Rules for IndependenceKind {
             return MAXIMAL.score(query, groups);
         }
         let set = query.set_of(groups)?;
-        query.graph.is_independent(set).then_some(set.len() as i64)
+        query.graph.is_independent(set).then(|| query.value(set))
     }
 }
 
@@ -145,7 +155,8 @@ impl IndependenceKind {
         let is_largest = self.sense == Sense::Most
             && query.size.is_none()
             && !query.ranked
-            && !query.spans_sizes;
+            && !query.spans_sizes
+            && !query.is_weighted;
         self.maximal && !(is_largest && query.forbidden().next().is_none())
     }
 }
@@ -154,7 +165,7 @@ impl IndependenceKind {
 fn theorem(query: &Query) -> Option<(usize, String)> {
     let board = query.graph.board()?;
     let (m, n) = (board.rows(), board.columns());
-    if query.encoding > 1
+    if query.techniques.theorems
         && (board.piece(), board.topology()) == (Piece::King, Topology::Torus)
         && m.min(n) > 1
     {
@@ -236,7 +247,7 @@ pub(super) fn encode(
     for vertex in query.allowed() {
         if let Some(option) = query.place(&mut draft, vertex, 0)? {
             let taken = cliques.through(vertex).map(|c| Label::new("clique", c));
-            option.items(taken).items(counter).cost(purpose.cost());
+            option.items(taken).items(counter).cost(query.cost(vertex, purpose));
         }
     }
     for (number, (owners, part)) in owners.iter().zip(&cliques.members).enumerate() {
@@ -293,12 +304,12 @@ pub(super) fn construct(query: &Query) -> Known {
         }
         Some(board)
             if (board.piece(), board.topology()) == (Piece::King, Topology::Torus)
-                && query.encoding > 1 =>
+                && query.techniques.constructions =>
         {
             (spiral(board), "a construction along a spiral")
         }
         Some(board) if board.piece() == Piece::Leaper => {
-            let even = |&v: &usize| super::colouring::periodic_colour(board, v) == 0;
+            let even = |&v: &usize| periodic_colour(board, v) == 0;
             (rest.iter().copied().filter(even).collect(), "a periodic construction")
         }
         Some(_) => (Vec::new(), "a greedy construction"),

@@ -13,13 +13,13 @@ mod room;
 
 use super::independence;
 use super::question::{
-    Aim, Choice, Draft, Kind, Known, Label, Plan, Purpose, Query, Question, Rules, check_size,
+    Choice, Draft, Kind, Known, Label, Levels, Plan, Purpose, Query, Question, Rules, check_size,
 };
 use crate::Error;
 use crate::adapter::{Ladder, Sense, Session};
 use crate::graph::Graph;
 
-/// A graph is narrow up to this mean degree. Below so many vertices, the hook is quicker all the same.
+/// A graph is narrow up to this mean degree. Below this many vertices, the hook is quicker all the same.
 const NARROW_DEGREE: u64 = 8;
 const NARROW_VERTICES: usize = 50;
 
@@ -112,16 +112,20 @@ impl Rules for IrredundanceKind {
         true
     }
 
-    fn aim(&self, query: &Query) -> Result<Aim, Error> {
+    fn levels(&self, query: &Query) -> Result<Levels, Error> {
         check_entries(&query.graph)?;
         Ok(match (query.size, self.sense) {
-            (Some(size), _) => Aim::Fixed(size),
-            (_, Sense::Least) => {
-                Aim::Ladder(Ladder::new(Sense::Least, query.given.len(), query.allowed().count()))
+            (Some(size), _) => Levels::Fixed(size),
+            (_, Sense::Least) => Levels::Ladder(Ladder::new(
+                Sense::Least,
+                query.given.len(),
+                query.allowed().count(),
+            )),
+            _ if is_narrow(query) && (!self.maximal || query.is_free()) => {
+                Levels::Size(Sense::Most)
             }
-            _ if is_narrow(query) && (!self.maximal || query.is_free()) => Aim::Size(Sense::Most),
             // Where a vertex is forbidden, a set need not grow into a maximal one.
-            _ => Aim::Ladder(ladder(query, false).climbing(!self.maximal || query.is_free())),
+            _ => Levels::Ladder(ladder(query, false).climbing(!self.maximal || query.is_free())),
         })
     }
 
@@ -178,13 +182,13 @@ fn check_entries(graph: &Graph) -> Result<(), Error> {
 /// Whether one largest set is wanted, on a graph so sparse that layers may find it.
 pub(super) fn is_narrow(query: &Query) -> bool {
     let graph = &query.graph;
-    query.encoding > 1
+    query.techniques.sizes_as_costs
         && query.is_single
         && graph.mean_degree() <= NARROW_DEGREE
         && graph.vertex_count() >= NARROW_VERTICES
 }
 
-/// A problem whose dearest solutions are the largest sets, each once for every choice of its witnesses.
+/// A problem whose costliest solutions are the largest sets, each once for every choice of its witnesses.
 fn by_witnesses(query: &Query, terms: Terms) -> Result<Plan, Error> {
     let (graph, mut draft) = (&query.graph, query.draft(0, 0, 0)?);
     let [own, state] = ["vertex", "state"].map(|family| move |vertex| Label::new(family, vertex));
@@ -203,7 +207,7 @@ fn by_witnesses(query: &Query, terms: Terms) -> Result<Plan, Error> {
                 terms.reach(graph, private).filter(|&v| v != vertex).map(|v| (state(v), OUT));
             if let Some(option) = query.place(&mut draft, vertex, 0)? {
                 let option = option.items([own(vertex)]).items(terms.covered(graph, vertex));
-                option.colour(state(vertex), IN).colours(others).cost(1);
+                option.colour(state(vertex), IN).colours(others).cost(query.weight(vertex));
             }
         }
     }
@@ -227,7 +231,7 @@ pub(super) fn encode(
     terms: Terms,
 ) -> Result<Plan, Error> {
     let (graph, vertices) = (&query.graph, query.graph.vertex_count());
-    if purpose == Purpose::AllSizes && !query.spans_sizes {
+    if purpose == Purpose::AllSizes && query.is_single {
         return by_witnesses(query, terms);
     } else if purpose != Purpose::Export
         && !query.has_vast_group()
@@ -245,7 +249,7 @@ pub(super) fn encode(
         let items = [Label::new("vertex", vertex), Label::new("witness", vertex)];
         if let Some(option) = query.place(&mut draft, vertex, 0)? {
             let option = option.items([items[0], PIECES]).items(terms.covered(graph, vertex));
-            option.colour(state(vertex), IN).cost(purpose.cost());
+            option.colour(state(vertex), IN).cost(query.cost(vertex, purpose));
         }
         draft.option(Choice::helper("outside").at(vertex), items).colour(state(vertex), OUT);
     }

@@ -33,7 +33,10 @@ pub(super) fn encode(
     terms.declare(&mut draft, &query.graph, size, purpose);
     for &vertex in &order {
         if let Some(option) = query.place(&mut draft, vertex, 0)? {
-            option.items([PIECES]).items(terms.covered(&query.graph, vertex)).cost(purpose.cost());
+            option
+                .items([PIECES])
+                .items(terms.covered(&query.graph, vertex))
+                .cost(query.cost(vertex, purpose));
         }
     }
     let hook = match query.graph.vertex_count() {

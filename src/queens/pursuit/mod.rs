@@ -138,7 +138,7 @@ impl fmt::Debug for Pursuit {
     }
 }
 
-/// Who makes the last move of a game that lasts so many plies from the turn of `mover`.
+/// Who makes the last move of a game that lasts this many plies from the turn of `mover`.
 fn winner(mover: Side, plies: usize) -> Side {
     if plies % 2 == 1 { mover } else { mover.opponent() }
 }

@@ -36,11 +36,11 @@ pub struct Encoding {
 
 impl Encoding {
     pub(super) fn new(instance: Instance) -> Result<Encoding, Error> {
-        let plan = instance.rules.export(&instance.query)?;
+        let plan = instance.rules.export(&instance.query)?.without_offset()?;
         Ok(Encoding { instance, plan })
     }
 
-    /// The problem.
+    /// The problem. Where the question has an optimum at every size, a solution costs its value.
     pub fn problem(&self) -> &Problem<Label, Choice, u32> {
         &self.plan.problem
     }

@@ -7,7 +7,7 @@ use super::{Groups, Query, Relabelling};
 use crate::graph::Motion;
 use crate::{Automorphisms, Builder, Count, Error, Settings, Symmetry, limits};
 
-/// The permutations of the vertices that keep the graph, the given vertices and the allowed ones.
+/// The permutations of the vertices that keep the graph, its weights, the given vertices and the allowed ones.
 pub(crate) struct Group {
     pub generators: Vec<Vec<u32>>,
     elements: Elements,
@@ -119,7 +119,7 @@ fn automorphisms(query: &Query) -> Result<(Vec<Vec<u32>>, Elements), Error> {
     builder.primary_times(graph.edges(), ..).primary((0..graph.vertex_count()).map(|v| (v, v)));
     for vertex in 0..graph.vertex_count() {
         let edges = graph.closed_neighbours(vertex).map(|v| edge(vertex, v));
-        builder.option((), edges);
+        builder.option((), edges).cost(query.weight(vertex));
     }
     let problem = builder.build()?;
     let solver = problem.solver().given(query.given.iter().copied()).forbid(query.forbidden());

@@ -3,16 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Aim, Choice, Groups, Label, Placement, Plan, Purpose, Query, Rules};
+use super::{Choice, Groups, Label, Levels, Placement, Plan, Purpose, Query, Rules, migration};
 use crate::adapter::{Ladder, Rung, Sense, Session, Subject};
 use crate::digest::Digest;
 use crate::graph::Graph;
 use crate::{Count, Error, Estimate, Goal, Report, Settings, Solution, Solver};
 
-/// The nodes that an estimate may spend on finding out which size to estimate.
-const PILOT_NODES: u64 = 300_000;
-
-/// The level that stands for [`Aim::Size`]. No graph has so many vertices.
+/// The level that stands for [`Levels::Size`]. No graph has this many vertices.
 const EVERY_SIZE: usize = usize::MAX >> 4;
 
 const UNSOUND: &str = "a solution of the encoding is no answer to the question";
@@ -27,7 +24,17 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    /// Pursues a goal. With a visitor, that is to count what it is shown, or to show it a sample.
+    /// The same, with what the encodings must know of the goal.
+    pub fn pursuing(mut self, goal: Goal) -> Instance {
+        let query = &mut self.query;
+        query.ranked = matches!(goal, Goal::Best(_));
+        query.spans_sizes = matches!(goal, Goal::BySize | Goal::ByCost) && query.size.is_none();
+        query.is_single = goal == Goal::First;
+        query.is_weighted &= goal != Goal::BySize;
+        self
+    }
+
+    /// Pursues a goal. With a visitor, the placements of a list or of a sample are shown to it.
     pub fn run(
         mut self,
         settings: &Settings,
@@ -36,103 +43,139 @@ impl Instance {
     ) -> Result<Report<Placement>, Error> {
         self.check_breakdown(goal)?;
         self.start()?;
-        let (name, size) = match goal {
-            Goal::Count if visitor.is_some() => ("visit", 0),
-            Goal::Count => ("count", 0),
-            Goal::First => ("first", 0),
-            Goal::Random => ("random", 0),
-            Goal::Best(k) => ("best", k),
-            Goal::Sample(n) if visitor.is_some() => ("draw", n),
-            Goal::Sample(n) => ("sample", n),
-            Goal::BySize | Goal::ByCost => ("by size", 0),
-            Goal::Marginals => ("marginals", 0),
-        };
-        let mut question = self.digest();
-        question.text(name).number(size as u64).number(self.query.group.is_some().into());
-        if self.query.graph.board().is_none() {
-            self.query
-                .symmetries(true)
-                .iter()
-                .take(1)
-                .for_each(|_| _ = question.text("automorphisms"));
-        }
-        let mut session = Session::open(settings, self.subject().question(question.finish()))?;
-        // Draws are not saved as searches, and another seed or release would draw others.
-        if let Some(saved) = session.saved().filter(|_| name == "sample") {
+        let question = self.question_hash(goal, visitor.is_some());
+        let mut session = Session::open(settings, self.subject().question(question))?;
+        // Draws are not saved as searches, and another release may draw others.
+        let keeps_draws = matches!(goal, Goal::Sample(_)) && visitor.is_none();
+        if let Some(saved) = session.saved().filter(|_| keeps_draws) {
             return checked(saved.map(|groups| self.check(groups)));
         }
         self.join(&session);
-        let (ladder, costs) = match self.rules.aim(&self.query)? {
+        let (ladder, costs) = match self.rules.levels(&self.query)? {
             _ if self.query.spans_sizes => (Ladder::at(0), None),
-            Aim::Fixed(level) => (Ladder::at(level), None),
-            Aim::Ladder(ladder) => (ladder, None),
-            Aim::Cost(sense, level) => (Ladder::at(level), Some(sense)),
-            Aim::Size(sense) => {
-                let known =
-                    self.rules.construct(&self.query, &mut session)?.map(|known| known.groups);
-                let known = known.filter(|groups| self.check(groups.clone()).is_some());
-                self.query.start = self.query.start.or(known);
-                (Ladder::at(EVERY_SIZE), Some(sense))
-            }
+            Levels::Fixed(level) => (Ladder::at(level), None),
+            Levels::Ladder(ladder) => (ladder, None),
+            Levels::Cost(sense, level) => (Ladder::at(level), Some(sense)),
+            Levels::Size(sense) => (Ladder::at(EVERY_SIZE), Some(sense)),
         };
+        let is_better = |value: i64, other: i64| match costs {
+            Some(Sense::Least) => value < other,
+            Some(Sense::Most) => value > other,
+            None => ladder.is_better(value, other),
+        };
+        self.take_best_start(&mut session, &is_better)?;
+        if self.query.start.is_none() && matches!(self.rules.levels(&self.query)?, Levels::Size(_))
+        {
+            let known = self.rules.construct(&self.query, &mut session)?.map(|known| known.groups);
+            self.query.start = known.filter(|groups| self.check(groups.clone()).is_some());
+        }
         let construct = |session: &mut Session| match costs {
             None => self.construct(session),
             Some(_) => Ok(Report::default()),
         };
-        let (mut level, mut has_met) = (self.clone(), false);
-        let report = session.search(&ladder, goal, construct, |session, rung| {
-            // A shard of encoding 1 keeps the better placements until it has met one.
-            level.query.exact = rung.is_exact() && (has_met || session.encoding() > 1);
+        let mut level = self.clone();
+        let mut is_exact = self.query.techniques.exact_ranks;
+        let mut report = session.search(&ladder, goal, construct, |session, rung| {
+            level.query.exact = rung.is_exact() && is_exact;
             let report = level.search(session, rung, costs, visitor.as_deref_mut())?;
-            has_met |= report.solution().is_some();
+            is_exact |= report.solution().is_some();
             Ok(report)
         })?;
         // A search that was stopped may have found nothing as good as its start.
-        let is_poor = |start: &Placement| {
-            let is_worse = |value| {
-                costs.is_some_and(|sense| {
-                    (sense == Sense::Most) == (value < start.value) && value != start.value
-                })
-            };
-            costs.is_some() && goal == Goal::First && report.value().is_none_or(is_worse)
-        };
-        let report = match self.start()?.filter(is_poor) {
-            Some(start) => report.with_best(start).valued(0, Placement::value),
-            None => report,
-        };
-        let report = self.break_down(report, goal);
-        session.close(report, |placement| placement.groups.clone())
+        if let Some(start) = self.start()?.filter(|_| costs.is_some() && goal == Goal::First)
+            && report.value().is_none_or(|value| is_better(start.value, value))
+        {
+            report = report.with_best(start).valued(0, Placement::value);
+        }
+        session.close(self.break_down(report, goal), |placement| placement.groups.clone())
     }
 
-    pub fn estimate(mut self, settings: &Settings) -> Result<Estimate, Error> {
+    /// The hash by which a checkpoint knows the question with its goal. It must never change.
+    fn question_hash(&self, goal: Goal, is_shown: bool) -> u128 {
+        let (name, size) = match goal {
+            Goal::First => ("first", 0),
+            Goal::Sample(n) if is_shown => ("draw", n),
+            Goal::ByCost if !self.query.is_weighted => Goal::BySize.stored(),
+            goal => goal.stored(),
+        };
+        let mut digest = self.digest();
+        digest.text(name).number(size as u64).number(self.query.group.is_some().into());
+        if self.query.graph.board().is_none() && !self.query.symmetries(true).is_empty() {
+            digest.text("automorphisms");
+        }
+        digest.finish()
+    }
+
+    /// Starts from the better of the user's placement and the one that an earlier run was given.
+    fn take_best_start(
+        &mut self,
+        session: &mut Session,
+        is_better: &dyn Fn(i64, i64) -> bool,
+    ) -> Result<(), Error> {
+        let saved = session.saved_start().and_then(|groups| self.check(groups.into()));
+        let best = match (self.start()?, saved) {
+            (Some(own), Some(saved)) if is_better(own.value, saved.value) => own,
+            (_, Some(start)) | (Some(start), None) => start,
+            (None, None) => return Ok(()),
+        };
+        session.keep_start(&best.groups);
+        self.query.start = Some(best.groups);
+        Ok(())
+    }
+
+    pub fn estimate(mut self, settings: &Settings, goal: Goal) -> Result<Estimate, Error> {
+        /// The nodes that may go into finding out which size to estimate.
+        const PILOT_NODES: u64 = 300_000;
+
+        self.check_breakdown(goal)?;
         let session = Session::unsaved(settings, self.subject())?;
         self.join(&session);
-        let (level, costs, purpose) = match self.rules.aim(&self.query)? {
-            Aim::Fixed(level) => (level, None, Purpose::All),
-            Aim::Cost(sense, level) => (level, Some(sense), Purpose::All),
-            Aim::Size(sense) => (EVERY_SIZE, Some(sense), Purpose::All),
-            Aim::Ladder(ladder) => {
-                let pilot = self.query.limits.apply(settings.clone().threads(1));
-                let (report, last) = self.optimum(&pilot, &ladder, PILOT_NODES)?;
-                // A climb stops short of the bound, at a level where one placement would do.
-                match report.bound().map_or(0, |bound| bound as usize) {
-                    bound if report.is_complete() || bound == last => (bound, None, Purpose::All),
-                    _ => (last, None, Purpose::Exists),
-                }
-            }
+        let estimate = |level, costs, goal| {
+            let (goal, purpose) = self.in_encoding(goal);
+            session.estimate_for(&self.plan(level, purpose)?.optimiser(&self.query, costs)?, goal)
         };
-        session.estimate(&self.plan(level, purpose)?.optimiser(&self.query, costs)?)
+        let ladder = match self.rules.levels(&self.query)? {
+            _ if self.query.spans_sizes => return estimate(0, None, goal),
+            Levels::Fixed(level) => return estimate(level, None, goal),
+            Levels::Cost(sense, level) => return estimate(level, Some(sense), goal),
+            Levels::Size(sense) => return estimate(EVERY_SIZE, Some(sense), goal),
+            Levels::Ladder(ladder) => ladder,
+        };
+        let pilot = self.query.limits.apply(settings.clone().threads(1));
+        let mut pilot = Session::unsaved(&pilot, self.subject())?;
+        let (report, last) = self.optimum(&mut pilot, &ladder, PILOT_NODES)?;
+        let bound = report.bound().map_or(0, |bound| bound as usize);
+        if report.is_complete() && goal == Goal::First {
+            let spent = pilot.spent();
+            Ok(spent.with_solutions_of(&estimate(bound, None, Goal::Count)?))
+        } else if report.is_complete() || bound == last {
+            estimate(bound, None, goal)
+        } else {
+            // A climb stops short of the bound, at a level where one placement would do.
+            estimate(last, None, Goal::First)
+        }
+    }
+
+    /// The goal that an encoding is searched for, and the purpose of that encoding.
+    fn in_encoding(&self, goal: Goal) -> (Goal, Purpose) {
+        match goal {
+            Goal::First => (Goal::First, Purpose::Exists),
+            _ if self.query.spans_sizes => (Goal::ByCost, Purpose::AllSizes),
+            Goal::BySize | Goal::ByCost => (Goal::Count, Purpose::All),
+            goal => (goal, Purpose::All),
+        }
     }
 
     pub fn into_listing(mut self, settings: &Settings) -> Result<Listing, Error> {
         self.join(&Session::unsaved(settings, self.subject())?);
-        let (level, costs) = match self.rules.aim(&self.query)? {
-            Aim::Fixed(level) => (level, None),
-            Aim::Cost(sense, level) => (level, Some(sense)),
-            Aim::Size(sense) => (EVERY_SIZE, Some(sense)),
-            Aim::Ladder(ladder) => {
+        let (level, costs) = match self.rules.levels(&self.query)? {
+            Levels::Fixed(level) => (level, None),
+            Levels::Cost(sense, level) => (level, Some(sense)),
+            Levels::Size(sense) => (EVERY_SIZE, Some(sense)),
+            Levels::Ladder(ladder) => {
                 // Where there is no placement at all, any level will do.
-                let best = self.optimum(settings, &ladder, u64::MAX)?.0.complete()?;
+                let mut session = Session::unsaved(settings, self.subject())?;
+                let best = self.optimum(&mut session, &ladder, u64::MAX)?.0.complete()?;
                 (best.value().map_or(0, |value| value as usize), None)
             }
         };
@@ -185,13 +228,14 @@ impl Instance {
     }
 
     fn join(&mut self, session: &Session) {
-        (self.query.encoding, self.query.limits) = (session.encoding(), session.limits());
+        self.query.techniques = migration::techniques(session.encoding());
+        self.query.limits = session.limits();
     }
 
     /// Looks for the optimum of the whole question, and also gives the last level that was searched.
     fn optimum(
         &self,
-        settings: &Settings,
+        session: &mut Session,
         ladder: &Ladder,
         nodes: u64,
     ) -> Result<(Report<Placement>, usize), Error> {
@@ -201,7 +245,6 @@ impl Instance {
             self.search(session, rung, None, None)
         };
         let construct = |session: &mut Session| self.construct(session);
-        let mut session = Session::unsaved(settings, self.subject())?;
         let report =
             session.attempt(nodes, |side| side.search(ladder, Goal::First, construct, search))?;
         Ok((report, last))
@@ -212,7 +255,7 @@ impl Instance {
         let known = self.rules.construct(&self.query, session)?;
         let mut known = known.and_then(|known| Some((self.check(known.groups)?, known.note)));
         if let Some(start) = self.start()?
-            && let Aim::Ladder(ladder) = self.rules.aim(&self.query)?
+            && let Levels::Ladder(ladder) = self.rules.levels(&self.query)?
             && known.as_ref().is_none_or(|(known, _)| !ladder.is_better(known.value, start.value))
         {
             known = Some((start, "the placement is the one that was given as a start".into()));
@@ -263,12 +306,7 @@ impl Instance {
         visitor: Option<&mut Visitor<'_>>,
     ) -> Result<Report<Placement>, Error> {
         self.query.heed()?;
-        let (goal, purpose) = match rung.goal() {
-            Goal::First => (Goal::First, Purpose::Exists),
-            _ if self.query.spans_sizes => (Goal::ByCost, Purpose::AllSizes),
-            Goal::BySize | Goal::ByCost => (Goal::Count, Purpose::All),
-            goal => (goal, Purpose::All),
-        };
+        let (goal, purpose) = self.in_encoding(rung.goal());
         let plan = self.plan(rung.level(), purpose)?;
         let solver = plan.optimiser(&self.query, costs)?;
         let mut seen = None;
@@ -283,7 +321,7 @@ impl Instance {
             }
         });
         let report = match (goal, show) {
-            (Goal::Count, Some(show)) => session.visit(&solver, show)?,
+            (Goal::All, Some(show)) => session.visit(&solver, show)?,
             (Goal::Sample(draws), Some(show)) => session.sample(&solver, draws, show)?,
             _ => session.solve(&solver, goal)?,
         };

@@ -3,10 +3,12 @@
 mod encoding;
 mod group;
 mod instance;
+mod migration;
 mod placement;
 mod plan;
 mod query;
 mod rules;
+mod techniques;
 mod terms;
 
 use std::fmt;
@@ -20,7 +22,8 @@ use instance::{Instance, Listing, Visitor};
 pub use placement::Placement;
 pub(crate) use plan::{Hook, HookMaker, Plan};
 pub(crate) use query::{Draft, Query, check_size};
-pub(crate) use rules::{Aim, Groups, Known, Purpose, Relabelling, Rules, gather};
+pub(crate) use rules::{Groups, Known, Levels, Purpose, Relabelling, Rules, gather};
+pub(crate) use techniques::Techniques;
 pub use terms::{Choice, Label};
 
 use crate::adapter::{Session, Subject};
@@ -95,7 +98,7 @@ impl<K: Kind> Question<K> {
         &self.graph
     }
 
-    /// Asks for exactly so many pieces, or at most so many colours.
+    /// Asks for exactly this many pieces, or at most this many colours.
     pub fn size(self, size: usize) -> Self {
         self.change(|question| question.size = Some(size))
     }
@@ -164,7 +167,7 @@ impl<K: Kind> Question<K> {
     /// has been proved. Its notes name any construction that was used.
     ///
     /// Independent, dominating and irredundant sets can also be counted in more detail. Without a
-    /// size, [`Goal::BySize`] ranges over all sizes, and [`Goal::ByCost`] is the same.
+    /// size, [`Goal::BySize`] ranges over all sizes, and [`Goal::ByCost`] over all total weights.
     /// [`Goal::Marginals`] is by vertex.
     pub fn solve(&self, goal: Goal) -> Result<Report<Placement>, Error> {
         self.run(goal, None)
@@ -175,7 +178,7 @@ impl<K: Kind> Question<K> {
         &self,
         mut visitor: impl FnMut(&Placement) -> ControlFlow<()> + Send,
     ) -> Result<Report<Placement>, Error> {
-        self.run(Goal::Count, Some(&mut visitor))
+        self.run(Goal::All, Some(&mut visitor))
     }
 
     /// Shows `visitor` the draws of [`Goal::Sample`] as they are made, until it breaks. See
@@ -230,7 +233,12 @@ impl<K: Kind> Question<K> {
     /// Without a size, a short search for the optimum comes first. If that does not settle it, the
     /// prediction is for the next size that would be searched, and others may have to follow.
     pub fn estimate(&self) -> Result<Estimate, Error> {
-        self.instance()?.estimate(&self.settings)
+        self.estimate_for(Goal::Count)
+    }
+
+    /// Like [`estimate`](Self::estimate), for the first placement, a list, or any kind of count.
+    pub fn estimate_for(&self, goal: Goal) -> Result<Estimate, Error> {
+        self.instance()?.pursuing(goal).estimate(&self.settings, goal)
     }
 
     /// The exact-cover problem, to export or to add constraints to. It needs a size, and includes
@@ -244,17 +252,13 @@ impl<K: Kind> Question<K> {
         goal: Goal,
         visitor: Option<&mut Visitor<'_>>,
     ) -> Result<Report<Placement>, Error> {
-        let mut instance = match self.instance() {
+        let instance = match self.instance() {
             Err(Error::Stopped { report, .. }) => {
                 return Ok(report.map(|()| unreachable!("it is empty")));
             }
             instance => instance?,
         };
-        instance.query.ranked = matches!(goal, Goal::Best(_));
-        instance.query.spans_sizes =
-            matches!(goal, Goal::BySize | Goal::ByCost) && self.size.is_none();
-        instance.query.is_single = goal == Goal::First;
-        instance.run(&self.settings, goal, visitor)
+        instance.pursuing(goal).run(&self.settings, goal, visitor)
     }
 
     /// The problem of the optimal level, or of the size that was asked for.
@@ -277,6 +281,12 @@ impl<K: Kind> Question<K> {
     }
 
     fn instance(&self) -> Result<Instance, Error> {
+        if self.graph.weights().is_some() && (self.size.is_some() || !self.kind.takes_weights()) {
+            return Err(Error::invalid(
+                "the graph has vertex weights, which only the optimum of an independent or a \
+                 dominating set can use: --unweighted, or read_unweighted_graph, leaves them out",
+            ));
+        }
         let mut query = Query::new(self.graph.clone(), self.size);
         query.start.clone_from(&self.start);
         query.give(&self.given)?;

@@ -11,7 +11,7 @@ pub(crate) type Hook = Box<dyn FnMut(&Node<'_>) -> bool + Send>;
 
 pub(crate) type HookMaker = Box<dyn Fn() -> Hook + Send + Sync>;
 
-/// Unasked, symmetry is used only on problems of at most so many entries.
+/// Unasked, symmetry is used only on problems of at most this many entries.
 const CHEAP_ENTRIES: usize = 400_000;
 
 /// Unasked, shifts are used only if the group's order times the options is at most this.
@@ -124,7 +124,10 @@ impl Plan {
         draft.primary_times([never], 0);
         for vertex in query.forbidden() {
             let edges = graph.closed_neighbours(vertex).map(|v| edge(vertex, v));
-            draft.option(Choice::helper("forbidden"), edges).items([never]);
+            draft
+                .option(Choice::helper("forbidden"), edges)
+                .items([never])
+                .cost(query.weight(vertex) - 1);
         }
         let plan = Plan { problem: draft.build()?, ..self };
         let all =
@@ -151,6 +154,18 @@ impl Plan {
             })
         };
         Plan { filter: Some(Box::new(make)), ..self }
+    }
+
+    /// The same with its offset as the cost of an option that every solution has.
+    pub(super) fn without_offset(self) -> Result<Plan, Error> {
+        if self.offset == 0 {
+            return Ok(self);
+        }
+        let constant = Label::new("constant", 0);
+        let mut draft = self.problem.into_builder();
+        draft.primary([constant]);
+        draft.option(Choice::helper("constant"), [constant]).cost(self.offset);
+        Ok(Plan { problem: draft.build()?, offset: 0, ..self })
     }
 
     fn entries(&self) -> usize {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Choice, Group, Groups, Label};
+use super::{Choice, Group, Groups, Label, Purpose, Techniques};
 use crate::adapter::Limits;
 use crate::bitset::BitSet;
 use crate::digest::Digest;
 use crate::graph::{Graph, GraphError};
 use crate::{BuildError, Builder, Error, OptionBuilder};
 
-/// Up to so many vertices, even a stopped session encodes its next level, to report its bound.
+/// Up to this many vertices, even a stopped session encodes its next level, to report its bound.
 const QUICKLY_ENCODED: usize = 1024;
 
 /// An encoding while it is being written.
@@ -38,8 +38,9 @@ pub(crate) struct Query {
     pub is_single: bool,
     /// Whether the encoding of a level must leave out the placements that are better than it.
     pub exact: bool,
-    /// The [version](super::Rules::version) of the encoding to write.
-    pub encoding: u32,
+    /// Whether the value of a set is its total weight, and not its size.
+    pub is_weighted: bool,
+    pub techniques: Techniques,
     /// The user's limits, for work that may take long.
     pub limits: Limits,
 }
@@ -47,22 +48,20 @@ pub(crate) struct Query {
 impl Query {
     /// A query with no givens.
     pub fn new(graph: Graph, size: Option<usize>) -> Query {
-        let allowed = BitSet::full(graph.vertex_count());
-        let (group, ranked, exact) = (None, false, false);
-        let (given, encoding, limits) = (Vec::new(), u32::MAX, Limits::default());
         Query {
+            allowed: BitSet::full(graph.vertex_count()),
+            is_weighted: graph.weights().is_some(),
             graph,
             size,
-            given,
+            given: Vec::new(),
             start: None,
             spans_sizes: false,
             is_single: false,
-            allowed,
-            group,
-            ranked,
-            exact,
-            encoding,
-            limits,
+            group: None,
+            ranked: false,
+            exact: false,
+            techniques: Techniques::ALL,
+            limits: Limits::default(),
         }
     }
 
@@ -137,6 +136,21 @@ impl Query {
         self.heed()?;
         let given = self.is_given(vertex).then_some(Label::new("given", vertex));
         Ok(self.allows(vertex).then(|| draft.option(Choice::piece(vertex, group), given)))
+    }
+
+    /// What a piece adds to the value of a set.
+    pub fn weight(&self, vertex: usize) -> i64 {
+        self.graph.weights().filter(|_| self.is_weighted).map_or(1, |weights| weights[vertex])
+    }
+
+    /// The value of a set.
+    pub fn value(&self, set: &[usize]) -> i64 {
+        set.iter().map(|&vertex| self.weight(vertex)).sum()
+    }
+
+    /// The cost of a piece of a set, in an encoding for some purpose.
+    pub fn cost(&self, vertex: usize, purpose: Purpose) -> i64 {
+        if purpose == Purpose::AllSizes { self.weight(vertex) } else { 0 }
     }
 
     /// The only group, if there is only one and it has the size that was asked for.

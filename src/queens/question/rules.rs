@@ -12,14 +12,14 @@ pub(crate) type Groups = Vec<Vec<usize>>;
 
 /// What is to be searched. A *level* is the number that an encoding is made for: as a rule, a size.
 #[derive(Clone, Debug)]
-pub(crate) enum Aim {
+pub(crate) enum Levels {
     /// This level alone.
     Fixed(usize),
     /// The best level that has a solution. A solution's score is its level.
     Ladder(Ladder),
     /// The best cost in the encoding of this level.
     Cost(Sense, usize),
-    /// The best size of a set, as the cost in the encoding of [all sizes](Purpose::AllSizes).
+    /// The best value of a set, as the cost in the encoding of [all sizes](Purpose::AllSizes).
     Size(Sense),
 }
 
@@ -33,7 +33,7 @@ pub(crate) enum Purpose {
     All,
     /// As `All`, for the user: it is right without its hook, and places by [`Choice::piece`].
     Export,
-    /// As `All`, for the [sets](Rules::is_set) of every size at once. Each piece costs 1, and the
+    /// As `All`, for the [sets](Rules::is_set) of every size at once. Each piece costs its weight, and the
     /// level is 0.
     AllSizes,
 }
@@ -42,11 +42,6 @@ impl Purpose {
     /// The numbers of pieces that a set may have at a level.
     pub fn sizes(self, level: usize) -> Bounds {
         if self == Purpose::AllSizes { (..).into() } else { level.into() }
-    }
-
-    /// The cost of a piece of a set.
-    pub fn cost(self) -> i64 {
-        (self == Purpose::AllSizes).into()
     }
 }
 
@@ -73,15 +68,20 @@ pub(crate) trait Rules: Debug + Send + Sync + 'static {
     fn subject(&self) -> String;
 
     /// The newest version of the encodings. Whatever changes a problem that is searched, its hook's
-    /// name, its group or the order of the searches takes a new one, and [`Query::encoding`] says
-    /// which one a checkpoint needs.
+    /// name, its group or the order of the searches takes a new one, and a switch in
+    /// [`Techniques`](super::Techniques).
     fn version(&self) -> u32 {
         1
     }
 
-    /// Whether a placement is one set, whose value is its size, and which every encoding places by
+    /// Whether a placement is one set, whose value is its size or its weight, and which every encoding places by
     /// [`Choice::piece`]. Only then is [`Purpose::AllSizes`] asked for.
     fn is_set(&self) -> bool {
+        false
+    }
+
+    /// Whether its optimum can be that of a graph's vertex weights.
+    fn takes_weights(&self) -> bool {
         false
     }
 
@@ -95,15 +95,17 @@ pub(crate) trait Rules: Debug + Send + Sync + 'static {
     }
 
     /// What to search. It runs first, so it is the place to refuse what is wrong or too large.
-    fn aim(&self, query: &Query) -> Result<Aim, Error>;
+    fn levels(&self, query: &Query) -> Result<Levels, Error>;
 
     fn encode(&self, query: &Query, level: usize, purpose: Purpose) -> Result<Plan, Error>;
 
     /// The encoding that the user gets.
     fn export(&self, query: &Query) -> Result<Plan, Error> {
-        match self.aim(query)? {
-            Aim::Fixed(level) | Aim::Cost(_, level) => self.encode(query, level, Purpose::Export),
-            Aim::Ladder(_) | Aim::Size(_) => Err(Error::invalid("an encoding needs a size")),
+        match self.levels(query)? {
+            Levels::Fixed(level) | Levels::Cost(_, level) => {
+                self.encode(query, level, Purpose::Export)
+            }
+            Levels::Ladder(_) | Levels::Size(_) => Err(Error::invalid("an encoding needs a size")),
         }
     }
 
@@ -127,7 +129,7 @@ pub(crate) trait Rules: Debug + Send + Sync + 'static {
     }
 }
 
-/// The pieces among some choices, in at least so many groups.
+/// The pieces among some choices, in at least this many groups.
 pub(crate) fn gather(choices: &[&Choice], least: usize) -> Groups {
     let mut groups = vec![Vec::new(); least];
     for (vertex, group) in choices.iter().filter_map(|choice| choice.vertex().zip(choice.group())) {

@@ -9,7 +9,7 @@ mod sorting;
 
 pub use error::{CheckpointError, Error};
 pub use progress::Progress;
-pub use report::{Goal, Report, Stop};
+pub use report::{Report, Stop};
 pub use settings::Settings;
 pub(super) use settings::Shard;
 pub use solution::{OwnedSolution, Solution, Uniqueness};

@@ -1,41 +1,11 @@
-//! What a search is asked for, and what it tells.
+//! What a search tells.
 
 use std::fmt;
 
 use crate::Count;
+#[cfg(doc)]
+use crate::Goal;
 use crate::sort;
-
-/// What to find out. When there is an optimum to look for, all but `Best` range over the optimal
-/// solutions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Goal {
-    /// One solution.
-    First,
-    /// The number of solutions, and one of them.
-    Count,
-    /// So many of the cheapest solutions (or the dearest, when maximising), the best first.
-    Best(usize),
-    /// So many solutions, each drawn uniformly and independently, as the seed decides.
-    Sample(usize),
-    /// The number of solutions with each number of options: see [`Report::counts`].
-    #[doc(alias = "distribution", alias = "polynomial")]
-    BySize,
-    /// The number of solutions of each cost: see [`Report::counts`].
-    ByCost,
-    /// The number of solutions that hold each option: see [`Report::marginals`].
-    Marginals,
-    /// One solution, in about the time of the first, and another for another seed. Unlike a sample, it
-    /// is not uniform.
-    Random,
-}
-
-impl Goal {
-    /// Whether its report has a count.
-    pub(in crate::solver) fn counts(self) -> bool {
-        matches!(self, Goal::Count | Goal::BySize | Goal::ByCost | Goal::Marginals)
-    }
-}
 
 /// Why a search ended before it was complete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,6 +54,7 @@ pub struct Report<S> {
     pub(in crate::solver) nodes: u64,
     pub(in crate::solver) fingerprint: u128,
     pub(in crate::solver) notes: Vec<String>,
+    pub(in crate::solver) seed: Option<u64>,
     pub(in crate::solver) method: Option<&'static str>,
     /// By method.
     pub(in crate::solver) work: Vec<(&'static str, u64)>,
@@ -104,6 +75,7 @@ impl<S> Default for Report<S> {
             nodes: 0,
             fingerprint: 0,
             notes: Vec::new(),
+            seed: None,
             method: None,
             work: Vec::new(),
         }
@@ -178,9 +150,15 @@ impl<S> Report<S> {
         &self.notes
     }
 
-    /// The method that gave the answer, such as `backtracking` or `layers`. It is `None` if the
-    /// search was stopped, or if a checkpoint or a construction made a search needless. The names
-    /// may change between releases.
+    /// The seed under which the answer was found. For a sample that comes from the checkpoint of an
+    /// earlier release, it is not known.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
+    /// The name of the [method](crate::Engine) that gave the answer. It is `None` if the search was
+    /// stopped, or if a checkpoint or a construction made a search needless. The names may change
+    /// between releases.
     pub fn method(&self) -> Option<&'static str> {
         self.method
     }
@@ -194,10 +172,14 @@ impl<S> Report<S> {
     }
 
     /// The same report, with each solution turned into something else.
-    pub fn map<T>(self, map: impl FnMut(S) -> T) -> Report<T> {
-        let solutions = self.solutions.into_iter().map(map).collect();
+    pub fn map<T>(mut self, map: impl FnMut(S) -> T) -> Report<T> {
+        let solutions = std::mem::take(&mut self.solutions);
+        self.with_solutions(solutions.into_iter().map(map).collect())
+    }
+
+    pub(in crate::solver) fn with_solutions<T>(self, solutions: Vec<T>) -> Report<T> {
         let Report { stop, costs, count, value, bound, nodes, fingerprint, .. } = self;
-        let Report { counts, marginals, notes, method, work, .. } = self;
+        let Report { counts, marginals, notes, seed, method, work, .. } = self;
         Report {
             stop,
             solutions,
@@ -210,6 +192,7 @@ impl<S> Report<S> {
             nodes,
             fingerprint,
             notes,
+            seed,
             method,
             work,
         }

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use super::error::Error;
 use super::progress::Progress;
-use crate::engine::{Engine, Tuning};
+use crate::engine::Tuning;
 use crate::limits;
+use crate::methods::{Engine, Engines};
 
 /// Threads, memory, limits, progress, checkpoints and shards, for any search.
 ///
@@ -34,7 +35,7 @@ use crate::limits;
 #[derive(Clone)]
 #[must_use]
 pub struct Settings {
-    pub(in crate::solver) engine: Engine,
+    pub(in crate::solver) engines: Engines,
     pub(in crate::solver) threads: Option<usize>,
     pub(in crate::solver) memory: usize,
     pub(in crate::solver) seed: u64,
@@ -80,7 +81,7 @@ impl Settings {
     /// and no limit.
     pub fn new() -> Settings {
         Settings {
-            engine: Engine::Auto,
+            engines: Engines::AUTO,
             threads: None,
             memory: Settings::USUAL_MEMORY,
             seed: 0,
@@ -101,7 +102,12 @@ impl Settings {
 
     /// Forces an engine. A question that it cannot answer is then an error.
     pub fn engine(self, engine: Engine) -> Settings {
-        Settings { engine, ..self }
+        self.engines(&[engine])
+    }
+
+    /// Lets only these engines race. A question that none of them can answer is then an error.
+    pub fn engines(self, engines: &[Engine]) -> Settings {
+        Settings { engines: Engines::of(engines), ..self }
     }
 
     /// Searches on this many threads, the caller's among them. They come from the caller's rayon
@@ -114,7 +120,8 @@ impl Settings {
         Settings { threads: Some(threads), ..self }
     }
 
-    /// Caps the memory for memoised counting, in bytes. Counts are exact under any cap.
+    /// Caps what a method may keep, such as a cache, layers, learnt clauses or a group, in bytes. Answers
+    /// are exact under any cap.
     pub fn memory(self, bytes: usize) -> Settings {
         Settings { memory: bytes, ..self }
     }
@@ -224,7 +231,7 @@ impl Settings {
 impl fmt::Debug for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Settings")
-            .field("engine", &self.engine)
+            .field("engines", &self.engines)
             .field("threads", &self.threads)
             .field("memory", &self.memory)
             .field("seed", &self.seed)

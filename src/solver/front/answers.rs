@@ -1,18 +1,19 @@
 //! The calls that ask a solver's question.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::automorphisms::Automorphisms;
 use super::explanation::Explanation;
 use super::iterator::{Solutions, TrySolutions};
+use super::question::Question;
 use super::solver::Solver;
 use crate::engine::Compiled;
-use crate::solver::api::{Error, Goal, Report, Settings, Solution, Uniqueness};
-use crate::solver::goals::{self, Backbone, Call, Estimate};
-use crate::solver::query::Query;
-use crate::solver::session::{Limits, Session, Subject};
+use crate::methods::Goal;
+use crate::solver::api::{Error, Report, Solution, Uniqueness};
+use crate::solver::goals::{self, Backbone, Estimate};
+use crate::solver::limits::Limits;
+use crate::solver::session::{Session, Subject};
 use crate::{Count, Problem};
 
 impl<'p, I, P, C> Solver<'p, I, P, C> {
@@ -29,7 +30,8 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// # Errors
     /// Those of [`solve`](Self::solve), and [`Error::Stopped`] at a limit.
     pub fn count(&self) -> Result<Count, Error> {
-        Ok(self.run(Call::Count { witness: false })?.complete()?.count.unwrap_or_default())
+        let report = self.question().run(Goal::Count, None, false)?;
+        Ok(report.complete()?.count.unwrap_or_default())
     }
 
     /// Whether there is no solution, exactly one, or more.
@@ -37,7 +39,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// # Errors
     /// Those of [`solve`](Self::solve), and [`Error::Stopped`] at a limit.
     pub fn uniqueness(&self) -> Result<Uniqueness<Solution<'p, I, P, C>>, Error> {
-        let mut found = self.run(Call::Find(2))?.complete()?.solutions.into_iter();
+        let mut found = self.solve(Goal::Several(2))?.complete()?.solutions.into_iter();
         Ok(match (found.next(), found.next()) {
             (None, _) => Uniqueness::None,
             (Some(one), None) => Uniqueness::One(one),
@@ -51,8 +53,8 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// Those of [`solve`](Self::solve), and [`Error::Stopped`] at a limit.
     #[doc(alias = "hint")]
     pub fn backbone(&self) -> Result<Option<Backbone>, Error> {
-        let query = self.query()?;
-        let subject = goals::subject(&query, &self.settings, ("backbone", 0));
+        let query = self.question().query()?;
+        let subject = goals::subject(&query, &self.settings, ("backbone", 0))?;
         goals::backbone(&query, &mut Session::open(&self.settings, subject)?)
     }
 
@@ -81,7 +83,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// If the question has a mistake in it, and [`Error::Stopped`] at a limit that comes before any reason.
     #[doc(alias = "why", alias = "core", alias = "infeasible")]
     pub fn explain(&self) -> Result<Option<Explanation<'p, I>>, Error> {
-        let (query, subject) = (self.query()?, Subject::new("cover", 0));
+        let (query, subject) = (self.question().query()?, Subject::new("cover", 0));
         let reason = goals::explain(&query, &mut Session::unsaved(&self.settings, subject)?)?;
         Ok(reason.map(|reason| Explanation::new(self.problem, reason)))
     }
@@ -92,7 +94,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// If the question has a mistake in it, a forced engine cannot answer it, a best cost
     /// overflows, or a checkpoint cannot be used.
     pub fn solve(&self, goal: Goal) -> Result<Report<Solution<'p, I, P, C>>, Error> {
-        self.run(goal.into())
+        Ok(self.dress(self.question().run(goal, None, true)?))
     }
 
     /// A lazy iterator over the solutions. It searches on the calling thread.
@@ -102,7 +104,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// cancellation and checkpoints are refused: use [`try_solutions`](Self::try_solutions) or
     /// [`visit`](Self::visit) with them.
     pub fn solutions(&self) -> Result<Solutions<'p, I, P, C>, Error> {
-        let (query, settings) = self.prepare(&self.settings, true)?;
+        let (query, settings) = self.question().prepare(true)?;
         Solutions::new(self.problem, query, &settings)
     }
 
@@ -125,7 +127,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// # Errors
     /// Those of [`solve`](Self::solve). A checkpoint is refused.
     pub fn try_solutions(&self) -> Result<TrySolutions<'p, I, P, C>, Error> {
-        let (query, settings) = self.prepare(&self.settings, true)?;
+        let (query, settings) = self.question().prepare(true)?;
         TrySolutions::new(self.problem, query, &settings)
     }
 
@@ -144,7 +146,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     where
         Problem<I, P, C>: Sync,
     {
-        self.run(Call::Visit(&mut self.adapt(visitor)))
+        Ok(self.dress(self.question().run(Goal::All, Some(&mut self.adapt(visitor)), true)?))
     }
 
     /// Shows `visitor` the draws of [`Goal::Sample`] as they are made, until it breaks. They are not
@@ -163,7 +165,8 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     where
         Problem<I, P, C>: Sync,
     {
-        self.run(Call::Draw(draws, &mut self.adapt(visitor)))
+        let visitor = &mut self.adapt(visitor);
+        Ok(self.dress(self.question().run(Goal::Sample(draws), Some(visitor), true)?))
     }
 
     /// Finds every symmetry of the question, for its order and the sizes of its classes.
@@ -172,59 +175,34 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// If the question has a mistake in it, or the whole group is too hard to find, and
     /// [`Error::Stopped`] at a limit.
     pub fn automorphisms(&self) -> Result<Automorphisms, Error> {
-        Automorphisms::of(&self.query()?, &Limits::start(&self.settings))
+        Automorphisms::of(&self.question().query()?, &self.settings, &Limits::start(&self.settings))
     }
 
-    /// Predicts the size of the whole search, from about a second of seeded random probes.
+    /// Predicts the search for a [count](Self::count), from about a second of seeded random probes.
     ///
     /// # Errors
     /// Those of [`solve`](Self::solve), and [`Error::Stopped`] at a limit.
     pub fn estimate(&self) -> Result<Estimate, Error> {
-        let (query, settings) = self.prepare(&self.settings, true)?;
-        goals::estimate(&query, &settings)
+        self.estimate_for(Goal::Count)
     }
 
-    fn run(&self, call: Call<'_>) -> Result<Report<Solution<'p, I, P, C>>, Error> {
-        match self.prepare(&self.settings, call.ranks()) {
-            Ok((query, settings)) => Ok(self.dress(goals::run(&query, &settings, call)?)),
-            Err(Error::Stopped { reason, .. }) => {
-                let count = call.counts().then(Count::default);
-                let fingerprint = self.problem.fingerprint();
-                Ok(Report { stop: Some(reason), count, fingerprint, ..Report::default() })
-            }
-            Err(error) => Err(error),
-        }
+    /// Like [`estimate`](Self::estimate), for the first solution, a list, or any kind of count.
+    ///
+    /// # Errors
+    /// The same, and if it is another goal.
+    pub fn estimate_for(&self, goal: Goal) -> Result<Estimate, Error> {
+        let (query, settings) = self.question().prepare(true)?;
+        goals::estimate(&query, &settings, goal)
     }
 
-    /// The query, with the whole group if that is asked for, and the settings for what time is left.
-    fn prepare<'s>(
-        &self,
-        settings: &'s Settings,
-        needs_list: bool,
-    ) -> Result<(Query<'p>, Cow<'s, Settings>), Error> {
-        let mut query = self.query()?;
-        if !self.request.isomorphism {
-            return Ok((query, Cow::Borrowed(settings)));
-        }
-        let limits = Limits::start(settings);
-        let is_stored = settings.checkpoint.is_some() || settings.shard.is_some();
-        Automorphisms::of(&query, &limits)?.apply(&mut query, needs_list || is_stored)?;
-        Ok((query, Cow::Owned(limits.apply(settings.clone()))))
-    }
-
-    /// The query, for one of the searches of a session.
-    fn query_in(&self, session: &Session, needs_list: bool) -> Result<Query<'p>, Error> {
-        match self.request.isomorphism {
-            true => {
-                Ok(self.prepare(&session.limits().apply(session.settings.clone()), needs_list)?.0)
-            }
-            false => self.query(),
-        }
-    }
-
-    fn query(&self) -> Result<Query<'p>, Error> {
+    fn question(&self) -> Question<'_, 'p> {
         let kept = self.problem.compiled.get_or_init(|| Arc::new(Compiled::default()));
-        Query::new(&self.problem.model, kept.clone().downcast().unwrap_or_default(), &self.request)
+        Question {
+            model: &self.problem.model,
+            compiled: kept.clone().downcast().unwrap_or_default(),
+            request: &self.request,
+            settings: &self.settings,
+        }
     }
 
     fn dress(&self, report: Report<Vec<u32>>) -> Report<Solution<'p, I, P, C>> {
@@ -257,8 +235,7 @@ impl Session {
         solver: &Solver<'p, I, P, C>,
         goal: Goal,
     ) -> Result<Report<Solution<'p, I, P, C>>, Error> {
-        let call = Call::from(goal);
-        Ok(solver.dress(goals::answer(&solver.query_in(self, call.ranks())?, self, call)?))
+        Ok(solver.dress(solver.question().answer(self, goal, None)?))
     }
 
     /// Like [`Solver::visit`].
@@ -274,7 +251,7 @@ impl Session {
         Problem<I, P, C>: Sync,
     {
         let visitor = &mut solver.adapt(visitor);
-        Ok(solver.dress(goals::answer(&solver.query_in(self, false)?, self, Call::Visit(visitor))?))
+        Ok(solver.dress(solver.question().answer(self, Goal::All, Some(visitor))?))
     }
 
     /// Like [`Solver::sample`].
@@ -291,11 +268,7 @@ impl Session {
         Problem<I, P, C>: Sync,
     {
         let visitor = &mut solver.adapt(visitor);
-        Ok(solver.dress(goals::answer(
-            &solver.query_in(self, false)?,
-            self,
-            Call::Draw(draws, visitor),
-        )?))
+        Ok(solver.dress(solver.question().answer(self, Goal::Sample(draws), Some(visitor))?))
     }
 
     /// Like [`Solver::estimate`], in the time that is left.
@@ -303,8 +276,21 @@ impl Session {
     /// # Errors
     /// The same.
     pub fn estimate<I, P, C>(&self, solver: &Solver<'_, I, P, C>) -> Result<Estimate, Error> {
+        self.estimate_for(solver, Goal::Count)
+    }
+
+    /// Like [`Solver::estimate_for`], in the time that is left.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn estimate_for<I, P, C>(
+        &self,
+        solver: &Solver<'_, I, P, C>,
+        goal: Goal,
+    ) -> Result<Estimate, Error> {
         let settings = self.limits().apply(self.settings.clone());
-        let mut estimate = goals::estimate(&solver.query_in(self, true)?, &settings)?;
+        let query = solver.question().query_in(self, true)?;
+        let mut estimate = goals::estimate(&query, &settings, goal)?;
         estimate.fingerprint = self.subject.problem;
         Ok(estimate)
     }

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::analysis::Fuel;
 use crate::analysis::symmetry::Isomorphisms;
 use crate::engine::Decision;
-use crate::solver::api::Error;
+use crate::solver::api::{Error, Settings};
+use crate::solver::limits::Limits;
 use crate::solver::query::{Group, Query};
-use crate::solver::session::Limits;
+use crate::work::WorkBudget;
 use crate::{Count, Symmetry};
 
 /// The work, about half a minute and a little for each entry, after which a group is given up.
@@ -30,7 +30,11 @@ pub struct Automorphisms {
 }
 
 impl Automorphisms {
-    pub(super) fn of(query: &Query<'_>, limits: &Limits) -> Result<Automorphisms, Error> {
+    pub(super) fn of(
+        query: &Query<'_>,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Automorphisms, Error> {
         let Query { model, guide, givens, .. } = query;
         let has = |decision| u8::from(givens.binary_search(&decision).is_ok());
         let mark = |option| {
@@ -38,25 +42,39 @@ impl Automorphisms {
             (model.cost(option), given + 4 * u8::from(guide.shows(option)))
         };
         let halt = &mut || limits.check().is_err();
-        let fuel = &mut Fuel::new(WORK + ENTRY_WORK * model.entries.len() as u64, halt);
-        let Some(group) = Isomorphisms::of(model, &mark, fuel).map(Arc::new) else {
+        let work = WORK + ENTRY_WORK * model.entries.len() as u64;
+        // The generators are held twice, with their inverses.
+        let budget = &mut WorkBudget::new(work, halt).with_memory(settings.memory / 4);
+        let Some(group) = Isomorphisms::of(model, &mark, budget).map(Arc::new) else {
             limits.check()?;
-            return Err(Error::invalid(
-                "the whole group of symmetries was not found, so the classes under it are unknown: it \
-                 is too hard to find, or has too many generators",
-            ));
+            let cause = match budget.is_out_of_memory {
+                true => "its generators need more memory than is allowed",
+                false => "it is too hard to find",
+            };
+            return Err(Error::invalid(format!(
+                "the whole group of symmetries was not found, so the classes under it are unknown: {cause}"
+            )));
         };
         Ok(Automorphisms { group, shown: model.options().map(|o| guide.shows(o)).collect() })
     }
 
     /// Makes a query count classes under this group. Some uses need a list of its elements.
-    pub(super) fn apply(self, query: &mut Query<'_>, needs_list: bool) -> Result<(), Error> {
+    pub(super) fn apply(
+        self,
+        query: &mut Query<'_>,
+        needs_list: bool,
+        limits: &Limits,
+    ) -> Result<(), Error> {
         let (options, order) = (query.model.option_count(), self.order());
         let fits = order <= Symmetry::most_elements(options) as u64;
         if fits && (needs_list || order <= LISTED) {
-            let symmetry =
-                Symmetry::generated(query.model, &Vec::from_iter(self.group.generators()))?;
-            query.group = Group::new(&symmetry, &query.givens, &query.guide).map(Arc::new);
+            let generators: Vec<Vec<u32>> = self.group.generators().collect();
+            let group = limits.analyse(u64::MAX, |budget| {
+                let symmetry = Symmetry::generated(query.model, &generators, budget)?;
+                let group = Group::new(&symmetry, &query.givens, &query.guide, budget);
+                (!budget.is_halted).then_some(group)
+            });
+            query.group = group.ok_or_else(|| limits.halted())?.map(Arc::new);
             query.classes = query.group.is_some();
         } else if needs_list {
             return Err(Error::invalid(format!(
@@ -96,8 +114,8 @@ impl Automorphisms {
         let mut set: Vec<u32> = shown.map(|&option| option as u32).collect();
         set.sort_unstable();
         set.dedup();
-        let found = self.group.class(&set, &mut Fuel::new(u64::MAX, &mut || false));
-        found.map(|class| (class.image, class.size)).expect("the fuel is endless")
+        let found = self.group.class(&set, &mut WorkBudget::new(u64::MAX, &mut || false));
+        found.map(|class| (class.image, class.size)).expect("the budget is endless")
     }
 }
 

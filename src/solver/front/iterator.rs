@@ -1,20 +1,15 @@
 //! The lazy iterators over solutions.
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
 
 use crate::Problem;
-use crate::engine::{Backtracker, Budget, Engine, Halt, Mode, Reply, Sink, Trail};
-use crate::methods::Want;
+use crate::methods::{Engine, Engines, Goal};
 use crate::solver::api::{Error, Report, Settings, Solution, Stop};
 use crate::solver::goals;
-use crate::solver::query::{Judge, Query};
-use crate::solver::search::Target;
-use crate::solver::session::{Limits, Session, Subject};
-
-/// The most options that are held in solutions found ahead of need.
-const MOST_BUFFERED: usize = 1 << 16;
+use crate::solver::query::Query;
+use crate::solver::search::{Search, Steps};
+use crate::solver::session::{Session, Subject};
 
 /// The solutions of a problem, found as they are asked for. See
 /// [`Solver::solutions`](crate::Solver::solutions).
@@ -35,23 +30,9 @@ pub struct TrySolutions<'p, I, P = (), C = ()> {
 
 struct Listing<'p> {
     session: Session,
-    backtracker: Backtracker<'p>,
-    /// The next to be searched is last.
-    trails: Vec<Trail>,
-    buffer: Buffer,
+    /// It is `None` if there is plainly no solution, or the session has been stopped.
+    steps: Option<Steps<'p>>,
     given: u64,
-}
-
-/// Resuming a search has a price, so solutions that come thick and fast are found in batches.
-struct Buffer {
-    judge: Option<Judge>,
-    classes: bool,
-    cost_limit: i128,
-    limits: Limits,
-    solutions: VecDeque<Vec<u32>>,
-    /// The options in this batch, and the number at which it ends.
-    options: usize,
-    most: usize,
 }
 
 impl<'p, I, P, C> Solutions<'p, I, P, C> {
@@ -66,6 +47,13 @@ impl<'p, I, P, C> Solutions<'p, I, P, C> {
         if may_stop {
             return Err(Error::invalid(
                 "this iterator cannot say that it was stopped: use try_solutions or visit with limits",
+            ));
+        }
+        // A list that any other engine leads may be given up half way.
+        let listers = [Engine::Backtracking, Engine::Weighted];
+        if !listers.iter().any(|&lister| settings.engines.allows(lister)) {
+            return Err(Error::invalid(
+                "this iterator needs the engine auto, or one that backtracks: use try_solutions",
             ));
         }
         Ok(Solutions { problem, listing: Listing::new(&query, settings)? })
@@ -86,59 +74,45 @@ impl<'p> Listing<'p> {
     fn new(query: &Query<'p>, settings: &Settings) -> Result<Listing<'p>, Error> {
         if settings.checkpoint.is_some() {
             return Err(Error::invalid("an iterator cannot be saved: use visit with checkpoints"));
-        } else if settings.engine == Engine::Memo {
+        } else if settings.engines == Engines::only(Engine::Memo) {
             return Err(Error::invalid("the memo engine does not list: use the engine auto"));
         }
-        let mut session =
-            Session::unsaved(settings, Subject::new("cover", query.model.fingerprint()))?;
+        let subject = Subject::new("cover", query.model.fingerprint());
+        let mut session = Session::unsaved(settings, subject)?;
         let mut cost_limit = Some(i128::MAX);
         if query.sense.is_some() {
-            cost_limit =
-                goals::best_for(query, &mut session, Want::List)?.solution().map(|o| query.cost(o));
+            let best = goals::best_for(query, &mut session, Goal::All)?;
+            cost_limit = best.solution().map(|options| query.cost(options));
         }
-        let target = Target::new(query, &session, Want::List, cost_limit.unwrap_or(i128::MIN));
-        let trails = cost_limit.map_or(Some(Vec::new()), |_| target.pieces(&session, true));
-        if trails.is_none() {
-            session.account.stopped(target.limits.reached().unwrap_or(Stop::Cancelled));
+        let mut steps = None;
+        if let Some(limit) = cost_limit {
+            match Steps::new(Search::new(query, &session, Goal::All, limit), &mut session) {
+                Ok(new) => steps = Some(new),
+                Err(Error::Stopped { reason, .. }) => session.account.stopped(reason),
+                Err(error) => return Err(error),
+            }
         }
-        let buffer = Buffer {
-            judge: target.group.map(|group| Judge::new(group, query.guide.clone())),
-            classes: query.classes,
-            cost_limit: target.cost_limit,
-            limits: target.limits,
-            solutions: VecDeque::new(),
-            options: 0,
-            most: 0,
-        };
-        let backtracker = query.brief(settings, settings.engine, Want::List).backtracker();
-        Ok(Listing { session, backtracker, trails: trails.unwrap_or_default(), buffer, given: 0 })
+        Ok(Listing { session, steps, given: 0 })
     }
 
-    fn next(&mut self) -> Result<Option<Vec<u32>>, Stop> {
-        let Listing { session, backtracker, trails, buffer, given } = self;
-        if session.solution_limit() == Some(*given) {
-            return Err(Stop::Solutions);
+    fn next(&mut self) -> Result<Option<Vec<u32>>, Error> {
+        let account = &self.session.account;
+        let is_enough = self.session.solution_limit() == Some(self.given);
+        let stop = is_enough.then_some(Stop::Solutions).or(account.stop);
+        if let Some(reason) = stop.or_else(|| account.limits.reached()) {
+            return Err(self.stopped(reason));
         }
-        loop {
-            session.account.stop.or(buffer.limits.reached()).map_or(Ok(()), Err)?;
-            if let Some(options) = buffer.solutions.pop_front() {
-                *given += 1;
-                return Ok(Some(options));
-            }
-            let Some(trail) = trails.last_mut() else { return Ok(None) };
-            session.check().map_or(Ok(()), Err)?;
-            buffer.judge.iter_mut().for_each(|judge| judge.begin(trail));
-            buffer.most = (2 * std::mem::take(&mut buffer.options)).min(MOST_BUFFERED);
-            let budget = Budget { work: u64::MAX, ..session.account.budget() };
-            let spent = backtracker.run(trail, Mode::Plain, budget, buffer);
-            session.account.spend("backtracking", spent.nodes, spent.work);
-            if spent.finished {
-                trails.pop();
+        let Some(steps) = &mut self.steps else { return Ok(None) };
+        match steps.next(&mut self.session) {
+            Err(Error::Stopped { reason, .. }) => Err(self.stopped(reason)),
+            next => {
+                self.given += 1;
+                next
             }
         }
     }
 
-    fn stopped(self, reason: Stop) -> Error {
+    fn stopped(&self, reason: Stop) -> Error {
         let report = Report {
             stop: Some(reason),
             count: Some(self.given.into()),
@@ -147,37 +121,6 @@ impl<'p> Listing<'p> {
             ..Report::default()
         };
         Error::Stopped { reason, report: Box::new(report) }
-    }
-}
-
-impl Sink for Buffer {
-    fn listens(&self) -> bool {
-        true
-    }
-
-    fn found(&mut self, options: &[u32]) -> Reply {
-        let Some(class) = self.judge.as_mut().map_or(Some(1), |judge| judge.class_size(options))
-        else {
-            return Reply::More;
-        };
-        self.solutions.push_back(options.to_vec());
-        if let Some(judge) = self.judge.as_mut().filter(|_| class > 1 && !self.classes) {
-            judge.other_images(options, |image| self.solutions.push_back(image.to_vec()));
-        }
-        self.options += options.len() + 1;
-        if self.options > self.most { Reply::Pause } else { Reply::More }
-    }
-
-    fn poll(&mut self) -> Halt {
-        match self.limits.reached() {
-            Some(_) => Halt::Now,
-            None if self.solutions.is_empty() => Halt::No,
-            None => Halt::Soon,
-        }
-    }
-
-    fn cost_limit(&self) -> i128 {
-        self.cost_limit
     }
 }
 
@@ -204,7 +147,7 @@ impl<'p, I, P, C> Iterator for TrySolutions<'p, I, P, C> {
         match self.listing.as_mut()?.next() {
             Ok(Some(options)) => Some(Ok(Solution::new(self.problem, &options))),
             Ok(None) => self.listing.take().and(None),
-            Err(reason) => self.listing.take().map(|listing| Err(listing.stopped(reason))),
+            Err(error) => self.listing.take().and(Some(Err(error))),
         }
     }
 }

@@ -4,6 +4,7 @@ mod answers;
 mod automorphisms;
 mod explanation;
 mod iterator;
+mod question;
 mod solver;
 
 pub use automorphisms::Automorphisms;

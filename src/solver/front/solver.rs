@@ -100,7 +100,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
         self
     }
 
-    /// Asks only about the dearest solutions.
+    /// Asks only about the costliest solutions.
     #[doc(alias = "maximize", alias = "dearest")]
     pub fn maximise(mut self) -> Self {
         self.request.sense = Some(Sense::Most);
@@ -127,6 +127,10 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
 
     /// Counts and lists one solution from each class under all the problem's
     /// [`automorphisms`](Self::automorphisms), which it finds by itself. It takes no hook.
+    ///
+    /// Those are all the permutations of the options that keep the problem. A puzzle may have more than
+    /// its turns and mirrors, such as a part that can be flipped on its own. For the classes of a
+    /// geometry, give its [`symmetry`](Self::symmetry), and count [up to that](Self::up_to_symmetry).
     ///
     /// ```
     /// use quadrille::Builder;
@@ -224,7 +228,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
 impl<I: Eq + Hash + Debug, P, C> Solver<'_, I, P, C> {
     /// Branches on these primary items before any other. It changes speed and order alone.
     ///
-    /// Where so many options must cover all other items, the earliest of those that are unmet also get a
+    /// Where this many options must cover all other items, the earliest of those that are unmet also get a
     /// bound of their own: the options that hold the most of them must be enough.
     pub fn branch_first(self, items: impl IntoIterator<Item = I>) -> Self {
         self.branch(items, Tier::First)

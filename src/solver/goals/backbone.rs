@@ -1,9 +1,9 @@
 //! The options that are in every solution, and those in none.
 
-use super::answer::{Call, answer};
+use super::answer::answer;
 use super::within;
 use crate::engine::Decision;
-use crate::methods::Want;
+use crate::methods::Goal;
 use crate::solver::api::Error;
 use crate::solver::query::Query;
 use crate::solver::session::Session;
@@ -39,11 +39,11 @@ pub(in crate::solver) fn backbone(
     if base.guide.projects() {
         base = base.unprojected();
     }
-    let Some(first) = answer(&base, session, Call::Find(1))?.complete()?.solutions.pop() else {
+    let Some(first) = answer(&base, session, Goal::First, None)?.complete()?.solutions.pop() else {
         return Ok(None);
     };
     let limit = base.cost(&first);
-    let few = within::search(&base, session, Want::Find(2), limit)?.complete()?.solutions;
+    let few = within::search(&base, session, Goal::Several(2), limit)?.complete()?.solutions;
     // By option: how many of the solutions seen hold it.
     let (mut times, mut seen) = (vec![0; query.model.option_count()], few.len());
     few.iter().flatten().for_each(|&option| times[option as usize] += 1);
@@ -57,7 +57,7 @@ pub(in crate::solver) fn backbone(
         base.givens.push(claim.opposite());
         let other = match few.len() {
             1 => None,
-            _ => within::search(&base, session, Want::Find(1), limit)?.complete()?.solutions.pop(),
+            _ => within::search(&base, session, Goal::First, limit)?.complete()?.solutions.pop(),
         };
         base.givens.pop();
         if let Some(options) = other {

@@ -4,20 +4,21 @@ use std::ops::ControlFlow;
 
 use super::classes;
 use crate::Count;
-use crate::methods::{By, Want};
+use crate::methods::Goal;
 use crate::solver::api::{Error, Report};
 use crate::solver::query::Query;
-use crate::solver::search::{Outcome, Tallier, Target};
-use crate::solver::session::{Session, Tally};
+use crate::solver::search::{Outcome, Search, Tallier};
+use crate::solver::session::Session;
+use crate::solver::store::Tally;
 
 /// Refuses what would depend on which solution stands for others.
-pub(super) fn check(query: &Query<'_>, by: By) -> Result<(), Error> {
-    match by {
-        By::Option if query.has_classes() => Err(Error::invalid(
+pub(super) fn check(query: &Query<'_>, goal: Goal) -> Result<(), Error> {
+    match goal {
+        Goal::Marginals if query.has_classes() => Err(Error::invalid(
             "marginals cannot be counted up to symmetry: the solutions of a class hold different \
              options",
         )),
-        By::Cost if query.hides_costs() => {
+        Goal::ByCost if query.hides_costs() => {
             Err(Error::invalid("to count projected solutions by cost, only their options may cost"))
         }
         _ => Ok(()),
@@ -28,31 +29,31 @@ pub(super) fn check(query: &Query<'_>, by: By) -> Result<(), Error> {
 pub(super) fn count(
     query: &Query<'_>,
     session: &mut Session,
-    by: By,
+    goal: Goal,
     limit: i128,
 ) -> Result<Report<Vec<u32>>, Error> {
     if query.unlisted.is_some() {
-        let mut tallier = Tallier::new(query, by);
+        let mut tallier = Tallier::new(query, goal);
         let tally = &mut |options: &[u32]| {
             tallier.add(options, 1);
             ControlFlow::Continue(())
         };
-        return add(classes::visit(query, session, tally, limit)?, query, by, tallier.take());
+        return add(classes::visit(query, session, tally, limit)?, query, goal, tallier.take());
     }
-    let target = Target::new(query, session, Want::Tally(by), limit);
-    let Outcome { totals, stop, .. } = target.search(session, None)?;
+    let search = Search::new(query, session, goal, limit);
+    let Outcome { totals, stop, .. } = search.run(session, None, None)?;
     let report = Report { stop, count: Some(totals.count), ..Report::default() };
-    add(report, query, by, totals.tally)
+    add(report, query, goal, totals.tally)
 }
 
 /// Puts a tally into a report.
 pub(super) fn add<S>(
     report: Report<S>,
     query: &Query<'_>,
-    by: By,
+    goal: Goal,
     Tally(mut tally): Tally,
 ) -> Result<Report<S>, Error> {
-    if by == By::Option {
+    if goal == Goal::Marginals {
         let marginal = |option: u32| tally.remove(&option.into()).unwrap_or(Count::ZERO);
         return Ok(report.with_marginals(query.model.options().map(marginal).collect()));
     }

@@ -6,21 +6,18 @@ use std::sync::Arc;
 
 use super::{factors, within};
 use crate::Count;
-use crate::analysis::Fuel;
 use crate::analysis::symmetry::{Class, Fixed, Isomorphisms, orbits};
 use crate::engine::{Guide, Links};
-use crate::methods::Want;
+use crate::methods::Goal;
 use crate::methods::orbits::prefixes;
 use crate::solver::api::{Error, Report, Stop};
 use crate::solver::query::{Group, Query};
-use crate::solver::search::{OneAtATime, Target, Visitor};
+use crate::solver::search::{OneAtATime, Search, Visitor};
 use crate::solver::session::Session;
+use crate::work::WorkBudget;
 
 /// The most that the square of a group's order, times the options, may be for Burnside's lemma.
 const CONJUGATIONS: usize = 1 << 30;
-
-/// The work that may go into partial solutions, before their completions are listed.
-const PREFIX_WORK: u64 = 1 << 32;
 
 /// The nodes that a list may spend on learning when it will be complete.
 const TOTAL_NODES: u64 = 1 << 20;
@@ -42,13 +39,13 @@ pub(super) fn count(
         return Ok(Report { solutions: first.into_iter().collect(), ..report });
     }
     let is_whole = session.shard().is_none()
-        && (session.solution_limit().is_none() || session.checkpoint.is_some());
+        && (session.solution_limit().is_none() || session.store.is_saved());
     let is_small = |group: &&Arc<Group>| {
         group.order().pow(2).saturating_mul(query.model.option_count()) <= CONJUGATIONS
     };
     match query.group.as_ref().filter(is_small) {
         Some(group)
-            if query.classes && query.is_plain() && is_whole && session.scheme.detects() =>
+            if query.classes && query.is_plain() && is_whole && session.store.scheme.detects() =>
         {
             burnside(query, group, session, witness)
         }
@@ -57,10 +54,10 @@ pub(super) fn count(
 }
 
 /// Shows the solutions, or one of each class, whose oriented cost is at most `limit`.
-pub(super) fn visit<'v>(
+pub(super) fn visit(
     query: &Query<'_>,
     session: &mut Session,
-    visitor: &'v mut Visitor<'v>,
+    visitor: &mut Visitor<'_>,
     limit: i128,
 ) -> Result<Report<Vec<u32>>, Error> {
     match &query.unlisted {
@@ -69,15 +66,15 @@ pub(super) fn visit<'v>(
     }
 }
 
-/// Up to `most` solutions, no two of one class.
+/// The first solution, or several of which no two are of one class.
 pub(super) fn find(
     query: &Query<'_>,
     session: &mut Session,
-    most: usize,
+    goal: Goal,
     limit: i128,
 ) -> Result<Report<Vec<u32>>, Error> {
-    let Some(group) = query.unlisted.as_ref().filter(|_| most > 1) else {
-        return within::search(query, session, Want::Find(most), limit);
+    let (Some(group), Goal::Several(most)) = (&query.unlisted, goal) else {
+        return within::search(query, session, goal, limit);
     };
     let mut solutions = Vec::new();
     let keep = &mut |options: &[u32]| {
@@ -101,11 +98,16 @@ fn burnside(
     witness: bool,
 ) -> Result<Report<Vec<u32>>, Error> {
     let mut report = factors::count(&query.narrowed([]), session, i128::MAX, witness)?;
-    let (mut sum, method) = (report.count.take().unwrap_or_default(), session.method);
+    let (mut sum, method) = (report.count.take().unwrap_or_default(), session.known.method);
     let mut links = Links::new(query.model, &query.guide);
     if !sum.is_zero() && links.follow(query.root().steps()) {
         let live = links.live_options();
-        for (element, alike) in group.conjugacy_classes() {
+        let limits = &session.account.limits;
+        let classes = limits.analyse(u64::MAX, |budget| group.conjugacy_classes(budget));
+        if classes.is_none() {
+            report.stop = session.account.check().or(Some(Stop::Cancelled));
+        }
+        for (element, alike) in classes.unwrap_or_default() {
             if !report.is_complete() {
                 break;
             }
@@ -124,11 +126,11 @@ fn burnside(
     if report.is_complete() && count.clone() * order != sum {
         return Err(Error::internal("the fixed solutions are no multiple of the group's order"));
     }
-    session.method = method;
+    session.known.method = method;
     Ok(Report { count: Some(count), ..report })
 }
 
-/// Lists subproblems that meet every class, and shows a solution if its canonical image is new. If so
+/// Lists cubes that meet every class, and shows a solution if its canonical image is new. If so
 /// many `nodes` suffice to count all solutions, it ends once the sizes of the classes add up to that.
 fn sift(
     query: &Query<'_>,
@@ -137,19 +139,19 @@ fn sift(
     (limit, nodes): (i128, u64),
     visitor: &mut Visitor<'_>,
 ) -> Result<Report<Vec<u32>>, Error> {
-    let (all, limits) = (query.narrowed([]), session.watch.clone());
+    let (all, limits) = (query.narrowed([]), session.account.limits.clone());
     let total = session.attempt(nodes, |side| factors::count(&all, side, limit, false))?;
     let mut unseen = total.count.filter(|_| total.stop.is_none());
     let (most, halt) = (session.solution_limit(), &mut || limits.reached().is_some());
     let (mut seen, mut stop) = (BTreeSet::new(), (most == Some(0)).then_some(Stop::Solutions));
     if stop.is_none() && !unseen.as_ref().is_some_and(Count::is_zero) {
-        let setup = all.brief(&session.settings, session.engine(), Want::List).setup;
-        let work = if setup.tuning.eager { setup.tuning.first_slice << 4 } else { PREFIX_WORK };
-        let roots = prefixes(&setup, &all.root(), group, &mut Fuel::new(work, halt));
+        let setup = all.task(&session.settings, session.engines(), Goal::All).setup;
+        let work = setup.tuning.prefix_work;
+        let roots = prefixes(&setup, &all.root(), group, &mut WorkBudget::new(work, halt));
         let sift = &mut |options: &[u32]| {
             let shown: Vec<u32> = options.iter().copied().filter(|&o| all.guide.shows(o)).collect();
             let Some(Class { image, size, .. }) =
-                group.class(&shown, &mut Fuel::new(u64::MAX, halt))
+                group.class(&shown, &mut WorkBudget::new(u64::MAX, halt))
             else {
                 stop = limits.reached().or(Some(Stop::Cancelled));
                 return ControlFlow::Break(());
@@ -163,10 +165,11 @@ fn sift(
             if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let visitor = OneAtATime::new(sift, None, false);
-        let listed = session.aside(|side| {
-            let target = Target::new(&all, side, Want::List, limit);
-            Target { visitor: Some(&visitor), roots: Some(roots), ..target }.search(side, None)
-        })?;
+        let list = |side: &mut Session| {
+            let search = Search { roots: Some(roots), ..Search::new(&all, side, Goal::All, limit) };
+            search.run(side, None, Some(&visitor))
+        };
+        let listed = session.aside(|side| side.assisted(list))?;
         stop = stop.or(listed.stop.filter(|&stop| stop != Stop::Visitor));
     }
     stop.inspect(|&stop| session.account.stopped(stop));

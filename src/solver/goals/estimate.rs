@@ -1,21 +1,24 @@
 //! Predicting the size of a search by random probes, after Knuth (1975).
 //!
-//! A probe searches for a moment, picks one of the subproblems that remain, and goes on in that
+//! A probe searches for a moment, picks one of the open cubes, and goes on in that
 //! alone, until one is finished. What it meets is weighted by the inverse of the chance of getting
 //! there, so its total is an unbiased estimate. Probes use the real engine, with all its pruning.
 
-use crate::engine::{Budget, Engine, Mode, Trail};
-use crate::methods::Want;
+use std::ops::ControlFlow;
+
+use crate::engine::{Budget, Cube, Mode};
+use crate::methods::Goal;
 use crate::random::Random;
 use crate::solver::api::{Error, Settings};
+use crate::solver::limits::Clock;
 use crate::solver::query::Query;
-use crate::solver::search::{Collector, Outcome, Target, threads};
-use crate::solver::session::{Clock, Session, Subject};
+use crate::solver::search::{Collector, OneAtATime, Outcome, Search, threads};
+use crate::solver::session::{Session, Subject};
 
-/// A prediction of a whole search. See [`Solver::estimate`](crate::Solver::estimate).
+/// A prediction of a search. See [`Solver::estimate`](crate::Solver::estimate).
 ///
-/// It is for plain search. Memoising can make a count far faster, and the search for one solution
-/// ends at the first. For an optimum it is rough, since it assumes the best value found in a moment.
+/// It comes from a moment of the real search, and then from random probes of backtracking's tree. For
+/// an optimum it is rough, since it assumes the best value found in that moment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Estimate {
     nodes: f64,
@@ -55,7 +58,7 @@ impl Estimate {
         self.seconds
     }
 
-    /// The number of probes. It is 0 if the search was so short that it was run, and is exact.
+    /// The number of probes. It is 0 if the search was so short that it was run, and all is exact.
     pub fn probes(&self) -> u64 {
         self.probes
     }
@@ -63,6 +66,26 @@ impl Estimate {
     /// A hash of the problem.
     pub fn fingerprint(&self) -> u128 {
         self.fingerprint
+    }
+
+    /// The same, with the solutions that another estimate predicts. It is for an
+    /// [adapter](crate::adapter) whose searches have [found](Session::spent) an optimum.
+    pub fn with_solutions_of(self, other: &Estimate) -> Estimate {
+        let Estimate { solutions, solutions_error, probes, .. } = *other;
+        Estimate { solutions, solutions_error, probes, ..self }
+    }
+
+    fn exact(nodes: u64, seconds: Option<f64>, fingerprint: u128) -> Estimate {
+        let nodes = nodes as f64;
+        let (nodes_error, solutions, solutions_error) = (0.0, 0.0, 0.0);
+        Estimate { nodes, nodes_error, solutions, solutions_error, seconds, probes: 0, fingerprint }
+    }
+}
+
+impl Session {
+    /// The nodes and the time that it has spent, as an exact estimate with no solutions.
+    pub fn spent(&self) -> Estimate {
+        Estimate::exact(self.account.nodes, self.account.seconds(), self.subject.problem)
     }
 }
 
@@ -84,79 +107,151 @@ impl Moments {
     }
 }
 
-pub(in crate::solver) fn estimate(query: &Query, settings: &Settings) -> Result<Estimate, Error> {
-    let session = &mut Session::unsaved(settings, Subject::new("estimate", 0))?;
-    let (threads, tuning) = (threads::count(settings.threads), &settings.tuning);
-    let engine = if settings.engine == Engine::Memo { Engine::Auto } else { settings.engine };
-    (session.settings.threads, session.settings.engine) = (Some(1), engine);
-    let stopped =
-        |session: &mut Session| session.check().map_or(Ok(()), |why| Err(Error::stopped(why)));
-    let pilot = |session: &mut Session, want, limit| {
-        let search = |side: &mut Session| Target::new(query, side, want, limit).search(side, None);
-        session.attempt_for(Budget::work(tuning.last_slice), search)
-    };
+/// Predicts the pursuit of a goal: the first solution, or any goal that goes through them all.
+pub(in crate::solver) fn estimate(
+    query: &Query,
+    settings: &Settings,
+    goal: Goal,
+) -> Result<Estimate, Error> {
+    if goal != Goal::First && !goal.counts() {
+        return Err(Error::invalid("only a first solution, a count or a list can be estimated"));
+    }
+    settings.check()?;
+    super::breakdown::check(query, goal)?;
+    let threads = threads::count(settings.threads);
+    let session = &mut Session::unsaved(&settings.clone().threads(1), Subject::new("estimate", 0))?;
     let mut limit = i128::MAX;
-    if query.sense.is_some() {
-        let Outcome { totals, .. } = pilot(session, Want::Cheapest(1), limit)?;
-        limit = totals.kept.first().map_or(limit, |best| best.cost);
+    let mut first = None;
+    if query.sense.is_some() || goal == Goal::First {
+        let one = if query.sense.is_some() { Goal::Best(1) } else { Goal::First };
+        let Outcome { totals, stop, .. } = pilot(query, session, one, limit)?;
+        if let Some(best) = totals.kept.first().filter(|_| query.sense.is_some()) {
+            limit = best.cost;
+        }
+        let is_settled = stop.is_none() && session.shard().is_none();
+        first = is_settled.then(|| session.spent());
     }
-    let clock = Clock::start();
-    let Outcome { totals, stop, .. } = pilot(session, Want::Count, limit)?;
-    let seconds = Clock::RUNS.then(|| clock.elapsed().as_secs_f64());
-    let exact = Estimate {
-        nodes: totals.nodes as f64,
-        nodes_error: 0.0,
-        solutions: totals.count.to_f64(),
-        solutions_error: 0.0,
-        seconds,
-        probes: 0,
-        fingerprint: query.model.fingerprint(),
-    };
-    if stop.is_none() && session.shard().is_none() {
-        return Ok(exact);
+    let pass = if goal == Goal::First { Goal::Count } else { goal };
+    let mut whole = whole_pass(query, session, (pass, limit), threads)?;
+    match first {
+        Some(first) if goal == Goal::First => whole = first.with_solutions_of(&whole),
+        Some(first) => {
+            whole.nodes += first.nodes;
+            whole.seconds = whole.seconds.zip(first.seconds).map(|(pass, first)| pass + first);
+        }
+        // The solutions are taken to be spread evenly through the tree.
+        None if goal == Goal::First && query.sense.is_none() => {
+            whole.nodes /= whole.solutions + 1.0;
+            whole.seconds = whole.seconds.map(|seconds| seconds / (whole.solutions + 1.0));
+            whole.nodes_error += if whole.solutions > 0.0 { 1.0 } else { 0.0 };
+        }
+        None => {}
     }
+    Ok(Estimate { fingerprint: query.model.fingerprint(), ..whole })
+}
 
-    let target = Target::new(query, session, Want::Count, limit);
-    let pieces = target.pieces(session, true).unwrap_or_default();
-    let (mut backtracker, mut collector) =
-        (target.brief.backtracker(), Collector::counting(&target));
-    let mut random = Random::new(settings.seed);
+/// Runs the real search for a moment.
+fn pilot(query: &Query, session: &mut Session, goal: Goal, limit: i128) -> Result<Outcome, Error> {
+    let ignore = &mut |_: &[u32]| ControlFlow::Continue(());
+    let receiver = OneAtATime::new(ignore, None, false);
+    let run = |side: &mut Session| {
+        let search = Search::new(query, side, goal, limit);
+        search.run(side, None, (goal == Goal::All).then_some(&receiver as _))
+    };
+    let budget = Budget::work(session.settings.tuning.last_slice);
+    session.attempt_for(budget, |side| side.assisted(run))
+}
+
+/// Predicts a search through all the solutions within a limit on cost.
+fn whole_pass(
+    query: &Query,
+    session: &mut Session,
+    (goal, limit): (Goal, i128),
+    threads: usize,
+) -> Result<Estimate, Error> {
+    let clock = Clock::start();
+    let work_before = session.account.total_work();
+    let Outcome { totals, stop, seconds: racing, forecast, .. } =
+        pilot(query, session, goal, limit)?;
+    let mut estimate = Estimate::exact(totals.nodes, clock.seconds(), 0);
+    estimate.solutions = totals.count.to_f64();
+    if stop.is_none() && session.shard().is_none() {
+        return Ok(estimate);
+    }
+    let work = (session.account.total_work() - work_before) as f64;
+    let (nodes, solutions, probes) = probe(&Search::new(query, session, goal, limit), session)?;
+    // The whole is this many times the pilot, by backtracking or by a method that expects to be quicker.
+    let by_tree = nodes.0 / estimate.nodes.max(1.0);
+    let by_forecast = forecast.filter(|_| session.shard().is_none()).map(|all| all / work);
+    let times = match by_forecast {
+        Some(times) if times < by_tree => times.max(1.0),
+        _ => by_tree,
+    };
+    let planning = estimate.seconds.zip(racing).map(|(all, racing)| all - racing);
+    Ok(Estimate {
+        nodes: if times == by_tree { nodes.0 } else { times * estimate.nodes },
+        nodes_error: if times == by_tree { nodes.1 } else { FORECAST_ERROR },
+        solutions: solutions.0,
+        solutions_error: solutions.1,
+        seconds: planning.zip(racing).map(|(plan, racing)| plan + racing * times / threads as f64),
+        probes,
+        ..estimate
+    })
+}
+
+/// A method's own forecast is often out by this fraction.
+const FORECAST_ERROR: f64 = 1.0;
+
+/// A mean, and its relative standard error.
+type Mean = (f64, f64);
+
+/// The nodes and the solutions of backtracking's tree, and the number of probes that they come from.
+fn probe(search: &Search<'_>, session: &mut Session) -> Result<(Mean, Mean, u64), Error> {
+    let tuning = &search.task.setup.tuning;
+    let pieces = search.final_cubes(session).unwrap_or_default();
+    let mut backtracker = search.task.backtracker();
+    let mut collector = Collector::counting(search);
+    let mut random = Random::new(session.settings.seed);
     let (mut nodes, mut solutions) = <(Moments, Moments)>::default();
-    let (mut probes, mut work, step) = (0, 0, tuning.first_slice / 16 + 1);
+    let (mut probes, mut work) = (0, 0);
     while probes < 8 || work < 6 * tuning.last_slice && probes < 1 << 14 {
         let mut sums = (0.0, 0.0);
         let mut next = pick(&pieces, &mut random);
-        while let Some((mut trail, weight)) = next.take() {
-            stopped(session)?;
-            collector.begin(&trail);
-            let budget = Budget { work: step, nodes: session.account.budget().nodes };
-            let spent = backtracker.run(&mut trail, Mode::Plain, budget, &mut collector);
+        while session.account.check().is_none()
+            && let Some((mut cube, weight)) = next.take()
+        {
+            collector.begin(&cube);
+            let budget = Budget { work: tuning.first_slice / 16 + 1, ..session.account.budget() };
+            let spent = backtracker.run(&mut cube, Mode::Plain, budget, &mut collector);
             session.account.spend("probes", spent.nodes, spent.work);
             sums.0 += weight * spent.nodes as f64;
             sums.1 += weight * collector.end(spent.solutions).to_f64();
             work += spent.work;
             if !spent.finished {
-                let chance = trail.narrow(&mut random);
-                next = Some((trail, (weight / chance).min(f64::MAX)));
+                let chance = cube.narrow(&mut random);
+                next = Some((cube, (weight / chance).min(f64::MAX)));
             }
+        }
+        if let Some(reason) = session.account.check() {
+            return Err(Error::stopped(reason));
         }
         nodes.add(sums.0);
         solutions.add(sums.1);
         probes += 1;
     }
-    stopped(session)?;
-    let ((nodes, nodes_error), (solutions, solutions_error)) =
-        (nodes.mean(probes), solutions.mean(probes));
-    let seconds = seconds.map(|pilot| pilot * nodes / exact.nodes.max(1.0) / threads as f64);
-    Ok(Estimate { nodes, nodes_error, solutions, solutions_error, seconds, probes, ..exact })
+    Ok((nodes.mean(probes), solutions.mean(probes), probes))
 }
 
 /// A random piece, and the inverse of its chance. The pieces' shares add up to 1.
-fn pick(pieces: &[Trail], random: &mut Random) -> Option<(Trail, f64)> {
+fn pick(pieces: &[Cube], random: &mut Random) -> Option<(Cube, f64)> {
     let mut point = random.fraction();
-    let passes = |piece: &&Trail| {
+    let mut picked = pieces.last()?;
+    for piece in pieces {
         point -= piece.mass;
-        point < 0.0
-    };
-    pieces.iter().find(passes).or(pieces.last()).map(|piece| (piece.clone(), 1.0 / piece.mass))
+        if point < 0.0 {
+            picked = piece;
+            break;
+        }
+    }
+    Some((picked.clone(), 1.0 / picked.mass))
 }

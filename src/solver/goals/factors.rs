@@ -7,17 +7,14 @@ use std::sync::Arc;
 use super::within;
 use crate::Count;
 use crate::analysis::{Part, parts};
-use crate::engine::{Engine, Guide};
-use crate::methods::Want;
+use crate::engine::Guide;
+use crate::methods::{Engine, Goal};
 use crate::problem::Model;
 use crate::solver::api::{Error, Report};
 use crate::solver::query::Query;
-use crate::solver::search::Target;
+use crate::solver::search::Search;
 use crate::solver::session::Session;
 use crate::sort;
-
-/// The fewest options of a factor. Smaller components are left together, to the memo engine.
-const SMALLEST: usize = 64;
 
 /// The question about one factor.
 fn about<'f>(factor: &'f Part, whole: &Query<'f>) -> Query<'f> {
@@ -35,13 +32,14 @@ pub(super) fn count(
     if let Some(factors) = factors(query, session) {
         return multiply(query, session, &factors);
     }
-    let mut report = within::search(query, session, Want::Count, limit)?;
+    let mut report = within::search(query, session, Goal::Count, limit)?;
     // A count by memoising meets no solution.
     let is_counted = report.is_complete() && report.count().is_some_and(|count| !count.is_zero());
     if witness && is_counted && report.solutions.is_empty() {
-        let counter = session.method;
-        report.solutions = within::search(query, session, Want::Find(1), limit)?.solutions;
-        session.method = counter;
+        let counter = session.known.method;
+        report.solutions =
+            session.assisted(|s| within::search(query, s, Goal::First, limit))?.solutions;
+        session.known.method = counter;
     }
     Ok(report)
 }
@@ -51,17 +49,16 @@ pub(super) fn count(
 fn factors(query: &Query<'_>, session: &Session) -> Option<Vec<Part>> {
     let plain = query.is_memoisable() && query.givens.is_empty() && query.guide.is_blank();
     let is_saved =
-        |query: &Query<'_>, want| Target::new(query, session, want, i128::MAX).is_saved(session);
-    let may_be_saved = session.checkpoint.is_some();
-    let is_wanted = session.solution_limit().is_none()
-        && matches!(session.engine(), Engine::Auto | Engine::Memo);
+        |query: &Query<'_>, goal| Search::new(query, session, goal, i128::MAX).is_saved(session);
+    let may_be_saved = session.store.is_saved();
+    let is_wanted = session.solution_limit().is_none() && session.engines().allows(Engine::Cached);
     if !plain || session.shard().is_some() || !(is_wanted || may_be_saved) {
         return None;
     }
-    let factors = split(query.model, if session.settings.tuning.eager { 1 } else { SMALLEST })?;
+    let factors = split(query.model, session.settings.tuning.least_factor)?;
     // The first factor may also be one of another count of the session.
-    let is_begun = is_saved(&about(&factors[0], query), Want::Find(1));
-    ((is_begun || is_wanted) && !is_saved(query, Want::Count)).then_some(factors)
+    let is_begun = is_saved(&about(&factors[0], query), Goal::First);
+    ((is_begun || is_wanted) && !is_saved(query, Goal::Count)).then_some(factors)
 }
 
 fn multiply(
@@ -69,13 +66,13 @@ fn multiply(
     session: &mut Session,
     factors: &[Part],
 ) -> Result<Report<Vec<u32>>, Error> {
-    let ask = |session: &mut Session, factor: &Part, want| {
-        within::search(&about(factor, query), session, want, i128::MAX)
+    let ask = |session: &mut Session, factor: &Part, goal| {
+        within::search(&about(factor, query), session, goal, i128::MAX)
     };
     // A factor without a solution must be met before any long count is begun.
     let mut witness = Vec::new();
     for factor in factors {
-        let found = ask(session, factor, Want::Find(1))?;
+        let found = session.assisted(|session| ask(session, factor, Goal::First))?;
         let Some(options) = found.solution() else {
             return Ok(Report { stop: found.stop, count: Some(Count::ZERO), ..Report::default() });
         };
@@ -85,7 +82,7 @@ fn multiply(
     // Every factor has a solution, so at any stop the product is a true lower bound.
     let (mut product, mut stop) = (Count::from(1), None);
     for factor in factors {
-        let counted = ask(session, factor, Want::Count)?;
+        let counted = ask(session, factor, Goal::Count)?;
         product = product * counted.count.unwrap_or_default().max(1.into());
         stop = counted.stop;
         if stop.is_some() {

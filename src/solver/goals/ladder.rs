@@ -5,15 +5,17 @@
 //! up one level each time that finds nothing, so a count needs no separate proof.
 //!
 //! A shard always descends. Each level is split in its own way, so a shard knows nothing of the
-//! optimum; but every shard gets as far as the optimal level, and does its part of that.
+//! optimum; but every shard gets as far as the optimal level, and does its part of that. One that lists
+//! must not go past it, so it first finds the optimum of the whole.
 
 use crate::Count;
 use crate::engine::Budget;
+use crate::methods::Goal;
 use crate::problem::Sense;
-use crate::solver::api::{Error, Goal, Report};
+use crate::solver::api::{Error, Report};
 use crate::solver::session::Session;
 
-/// A climb has stalled after so many nodes, and the bound is then tried for so much work.
+/// A climb has stalled after this many nodes, and the bound is then tried for this much work.
 const STALL_NODES: u64 = 300_000;
 const PROBE_WORK: u64 = 1 << 33;
 
@@ -114,13 +116,13 @@ impl Rung {
     }
 }
 
-type Search<'s, S> = dyn FnMut(&mut Session, Rung) -> Result<Report<S>, Error> + 's;
+type LevelSearch<'s, S> = dyn FnMut(&mut Session, Rung) -> Result<Report<S>, Error> + 's;
 
 impl Session {
     /// Pursues a goal at the best level of a ladder that has a solution.
     ///
     /// `construct` gives a good solution with its [value](Report::valued), or else an empty report.
-    /// `search` pursues a goal at one level. To list solutions, give [`Goal::Count`] and let
+    /// `search` pursues a goal at one level. To list solutions, give [`Goal::All`] and let
     /// `search` [visit](Self::visit) for it. [`Goal::Best`] goes on past the best level.
     ///
     /// # Errors
@@ -133,6 +135,9 @@ impl Session {
         mut search: impl FnMut(&mut Session, Rung) -> Result<Report<S>, Error>,
     ) -> Result<Report<S>, Error> {
         let mut best = Report::default();
+        if let Goal::Best(k) = goal {
+            self.store.ranks = Some(k);
+        }
         if ladder.sense.is_some() || goal == Goal::First {
             best = construct(self).or_else(|error| self.stopped(error, goal))?;
         }
@@ -144,14 +149,22 @@ impl Session {
                 self.level(ladder.bound, goal, false, &mut search)
             };
         }
-        self.sense = ladder.sense;
-        (best.bound, self.value, self.bound) = (Some(ladder.bound), best.value, Some(ladder.bound));
-        let gap = if goal == Goal::First && !self.is_side() { self.gap() } else { 0.0 };
+        self.store.sense = ladder.sense;
+        best.bound = Some(ladder.bound);
+        self.known.value = best.value;
+        self.known.bound = best.bound;
+        let gap = if goal == Goal::First { self.gap() } else { 0.0 };
         let ladder = &Ladder { gap, ..ladder.clone() };
         let mut reason = ladder.reason.clone();
-        if ladder.climbs && self.shard().is_none() {
+        if goal == Goal::All && self.shard().is_some() {
+            best = self.attempt(u64::MAX, |side| side.optimum(ladder, best, &mut search))?;
+            // It descends as the shards of a count do, and ends at that value.
+            if best.value.is_some() && best.is_complete() {
+                best.bound = Some(ladder.bound);
+            }
+        } else if ladder.climbs && self.shard().is_none() {
             // A probe is not saved, so no saved search may depend on it.
-            if ladder.probes && (goal == Goal::First || self.checkpoint.is_none()) {
+            if ladder.probes && (goal == Goal::First || !self.store.is_saved()) {
                 best = self.attempt(STALL_NODES, |side| side.climb(ladder, best, &mut search))?;
                 best = self.probe(ladder, best, &mut search)?;
             }
@@ -169,13 +182,27 @@ impl Session {
         Ok(report.with_notes(reason))
     }
 
+    /// One best solution.
+    fn optimum<S>(
+        &mut self,
+        ladder: &Ladder,
+        best: Report<S>,
+        search: &mut LevelSearch<'_, S>,
+    ) -> Result<Report<S>, Error> {
+        if ladder.climbs {
+            self.climb(ladder, best, search)
+        } else {
+            self.descend(ladder, best, Goal::First, search)
+        }
+    }
+
     /// The `k` best solutions: those of the optimal level, and then of each worse one in turn.
     fn rank<S>(
         &mut self,
         ladder: &Ladder,
         best: Report<S>,
         k: usize,
-        search: &mut Search<'_, S>,
+        search: &mut LevelSearch<'_, S>,
     ) -> Result<Report<S>, Error> {
         let (mut ranked, mut level) = (Report::default(), ladder.bound);
         // A shard does not know the optimum, so for it every level may be past it.
@@ -195,7 +222,7 @@ impl Session {
             (ranked.stop, ranked.value) = (report.stop, ranked.value.or(report.value));
             ranked.bound = ranked.value.or(report.stop.map(|_| level));
             ranked = ranked.with_notes(report.notes);
-            self.value = ranked.value;
+            self.known.value = ranked.value;
             level += ladder.step();
         }
         Ok(ranked)
@@ -206,9 +233,9 @@ impl Session {
         &mut self,
         ladder: &Ladder,
         mut best: Report<S>,
-        search: &mut Search<'_, S>,
+        search: &mut LevelSearch<'_, S>,
     ) -> Result<Report<S>, Error> {
-        let is_stalled = best.stop.is_some() && self.check().is_none();
+        let is_stalled = best.stop.is_some() && self.account.check().is_none();
         best.stop = best.stop.filter(|_| !is_stalled);
         if is_stalled && best.value.is_some_and(|value| value - ladder.step() != ladder.bound) {
             let probe = |side: &mut Session| side.level(ladder.bound, Goal::First, false, search);
@@ -224,7 +251,7 @@ impl Session {
         &mut self,
         ladder: &Ladder,
         mut best: Report<S>,
-        search: &mut Search<'_, S>,
+        search: &mut LevelSearch<'_, S>,
     ) -> Result<Report<S>, Error> {
         while best.is_complete() && best.bound.is_some() && !ladder.is_near_enough(&best) {
             let level = best.value.map_or(ladder.worst, |value| value - ladder.step());
@@ -240,7 +267,7 @@ impl Session {
                 None if report.stop.is_some() => best.stop = report.stop,
                 None => return Ok(Report { bound: best.value, ..best }.with_notes(report.notes)),
             }
-            self.value = best.value;
+            self.known.value = best.value;
         }
         Ok(best)
     }
@@ -251,15 +278,18 @@ impl Session {
         ladder: &Ladder,
         mut best: Report<S>,
         goal: Goal,
-        search: &mut Search<'_, S>,
+        search: &mut LevelSearch<'_, S>,
     ) -> Result<Report<S>, Error> {
         let (last, mut theorems) = (best.value.unwrap_or(ladder.worst), Vec::new());
         let mut count = goal.counts().then_some(Count::ZERO);
         while let Some(level) = best.bound.filter(|&level| !ladder.is_better(last, level)) {
             let is_attained = best.value == Some(level);
-            self.bound = Some(level);
-            self.is_approximate |= !is_attained && ladder.is_near_enough(&best);
-            if best.stop.is_some() || (is_attained && goal == Goal::First) || self.is_approximate {
+            self.known.bound = Some(level);
+            self.store.is_approximate |= !is_attained && ladder.is_near_enough(&best);
+            if best.stop.is_some()
+                || (is_attained && goal == Goal::First)
+                || self.store.is_approximate
+            {
                 return Ok(Report { count, ..best }.with_notes(theorems));
             }
             let mut report = self.level(level, goal, false, search)?;
@@ -284,7 +314,7 @@ impl Session {
         level: i64,
         goal: Goal,
         is_exact: bool,
-        search: &mut Search<'_, S>,
+        search: &mut LevelSearch<'_, S>,
     ) -> Result<Report<S>, Error> {
         let report = match search(self, Rung { level, goal, is_exact }) {
             Ok(report) => report,
@@ -303,7 +333,7 @@ impl Session {
         let Error::Stopped { reason, .. } = error else { return Err(error) };
         let mut count = Count::ZERO;
         if self.account.stop.is_none() {
-            for stage in self.checkpoint.iter().flat_map(|file| file.unclaimed()) {
+            for stage in self.store.checkpoint.iter().flat_map(|file| file.unclaimed()) {
                 self.account.recall(stage.totals.nodes);
                 count = count.max(stage.totals.count.clone());
             }

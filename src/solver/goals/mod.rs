@@ -13,7 +13,7 @@ mod sample;
 mod shuffle;
 mod within;
 
-pub(super) use answer::{Call, answer, run, subject};
+pub(super) use answer::{answer, run, subject};
 pub use backbone::Backbone;
 pub(super) use backbone::backbone;
 pub use estimate::Estimate;

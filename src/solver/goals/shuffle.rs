@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::within;
 use crate::engine::{Decision, Hook, Node};
-use crate::methods::{Factory, Pruner, Want};
+use crate::methods::{Factory, Goal, Pruner};
 use crate::problem::Model;
 use crate::random::Random;
 use crate::solver::api::{Error, Report};
@@ -46,7 +46,7 @@ pub(super) fn find(
             .collect(),
         ..query.narrowed([]).unprojected()
     };
-    let report = session.aside(|side| within::search(&shuffled, side, Want::Find(1), limit))?;
+    let report = session.aside(|side| within::search(&shuffled, side, Goal::First, limit))?;
     Ok(report.map(|found| {
         let found = found.iter().map(|&place| options[place as usize]).collect();
         if query.pruners.is_empty() { thinned(query, found, &mut random) } else { found }

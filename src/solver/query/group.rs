@@ -8,7 +8,8 @@
 use std::sync::Arc;
 
 use crate::Symmetry;
-use crate::engine::{Decision, Guide, Ties, Trail};
+use crate::engine::{Cube, Decision, Guide, Ties};
+use crate::work::WorkBudget;
 
 pub(in crate::solver) struct Group {
     /// The user's whole group. Elements are named by their places in it.
@@ -20,26 +21,27 @@ pub(in crate::solver) struct Group {
 }
 
 impl Group {
-    /// The elements that map the sorted `givens` and the projection to themselves, if any does.
-    pub fn new(symmetry: &Symmetry, givens: &[Decision], guide: &Guide) -> Option<Group> {
+    /// The elements that map the sorted `givens` and the projection to themselves. The result is `None`
+    /// if the identity alone does, or if the budget runs out.
+    pub fn new(
+        symmetry: &Symmetry,
+        givens: &[Decision],
+        guide: &Guide,
+        budget: &mut WorkBudget,
+    ) -> Option<Group> {
         let elements = symmetry.elements.clone();
-        let respects = |map: &[u32]| {
-            let image = |given| match given {
-                Decision::In(option) => Decision::In(map[option as usize]),
-                Decision::Out(option) => Decision::Out(map[option as usize]),
-                other => other,
-            };
-            givens.iter().all(|&given| givens.binary_search(&image(given)).is_ok())
-                && (0..).zip(map).all(|(option, &image)| guide.shows(option) == guide.shows(image))
-        };
-        let members: Vec<u32> =
-            (1..elements.len() as u32).filter(|&g| respects(&elements[g as usize])).collect();
-        let (mut inverses, mut inverse) = (vec![0; elements.len()], elements[0].clone());
-        for &member in &members {
-            (0..)
-                .zip(&elements[member as usize])
-                .for_each(|(o, &image)| inverse[image as usize] = o);
-            inverses[member as usize] = elements.binary_search(&inverse).ok()? as u32;
+        let mut members = Vec::new();
+        let mut inverses = vec![0; elements.len()];
+        let mut inverse = elements[0].clone();
+        for (element, map) in elements.iter().enumerate().skip(1) {
+            budget.spend(8 * map.len() + 1000)?;
+            if respects(map, givens, guide) {
+                for (option, &image) in (0..).zip(map) {
+                    inverse[image as usize] = option;
+                }
+                members.push(element as u32);
+                inverses[element] = elements.binary_search(&inverse).ok()? as u32;
+            }
         }
         (!members.is_empty()).then_some(Group { elements, members, inverses })
     }
@@ -57,8 +59,8 @@ impl Group {
     }
 
     /// One member of each set of those that are conjugate to it or to its inverse, with their number.
-    /// They all fix equally many solutions.
-    pub fn conjugacy_classes(&self) -> Vec<(u32, usize)> {
+    /// They all fix equally many solutions. The result is `None` if the budget runs out.
+    pub fn conjugacy_classes(&self, budget: &mut WorkBudget) -> Option<Vec<(u32, usize)>> {
         let (mut is_seen, mut classes) = (vec![false; self.elements.len()], Vec::new());
         for &member in &self.members {
             if is_seen[member as usize] {
@@ -67,6 +69,7 @@ impl Group {
             let mut alike = 0;
             for &by in [0].iter().chain(&self.members) {
                 let (forth, back) = (self.element(by), self.element(self.inverses[by as usize]));
+                budget.spend(8 * forth.len() + 200)?;
                 let image = |&option: &u32| forth[self.element(member)[option as usize] as usize];
                 let conjugate: Vec<u32> = back.iter().map(image).collect();
                 let place = self.elements.partition_point(|element| *element < conjugate);
@@ -76,14 +79,29 @@ impl Group {
             }
             classes.push((member, alike));
         }
-        classes
+        Some(classes)
     }
 
-    /// Numbers that identify the group and the names of its members.
-    pub fn words(&self) -> impl Iterator<Item = u64> {
-        let member = |&g: &u32| std::iter::once(g).chain(self.element(g).iter().copied());
-        self.members.iter().flat_map(member).map(u64::from)
+    /// The least image of some options, ascending. It is the same for all the sets of a class.
+    pub fn least_image(&self, options: &[u32]) -> Vec<u32> {
+        let image = |element: u32| {
+            let map = self.element(element);
+            let mut image: Vec<u32> = options.iter().map(|&option| map[option as usize]).collect();
+            image.sort_unstable();
+            image
+        };
+        self.members.iter().map(|&member| image(member)).fold(image(0), Vec::min)
     }
+}
+
+fn respects(map: &[u32], givens: &[Decision], guide: &Guide) -> bool {
+    let image = |given| match given {
+        Decision::In(option) => Decision::In(map[option as usize]),
+        Decision::Out(option) => Decision::Out(map[option as usize]),
+        other => other,
+    };
+    givens.iter().all(|&given| givens.binary_search(&image(given)).is_ok())
+        && (0..).zip(map).all(|(option, &image)| guide.shows(option) == guide.shows(image))
 }
 
 /// Decides, for one thread, which solutions are canonical.
@@ -132,11 +150,11 @@ impl Judge {
         !self.ties.elements.is_empty()
     }
 
-    /// Turns to the piece that this trail is a part of.
-    pub fn begin(&mut self, trail: &Trail) {
-        self.ties = trail.ties.clone();
+    /// Turns to the piece that this cube is a part of.
+    pub fn begin(&mut self, cube: &Cube) {
+        self.ties = cube.ties.clone();
         self.path.drain(..).for_each(|option| self.turns[option as usize] = OFF_PATH + option);
-        for decision in trail.decisions().take(self.ties.prefix) {
+        for decision in cube.decisions().take(self.ties.prefix) {
             if let Decision::In(option) | Decision::Out(option) = decision
                 && self.turns[option as usize] >= OFF_PATH
             {

@@ -10,9 +10,10 @@ use super::api::{Error, Settings};
 use crate::Symmetry;
 use crate::analysis::symmetry::Isomorphisms;
 use crate::digest::Digest;
-use crate::engine::{Compiled, Decision, Engine, Guide, Setup, Tier, Trail};
-use crate::methods::{Brief, Pruner, Want};
+use crate::engine::{Compiled, Cube, Decision, Guide, Setup, Tier};
+use crate::methods::{Engines, Goal, Pruner, Task};
 use crate::problem::{Model, Sense};
+use crate::work::WorkBudget;
 
 /// What the user has said so far.
 #[derive(Clone, Default)]
@@ -54,6 +55,8 @@ pub(super) struct Query<'p> {
     pub unlisted: Option<Arc<Isomorphisms>>,
     /// Whether symmetry may be looked for.
     pub detects: bool,
+    /// Whether a count is to come with one of its solutions.
+    pub wants_witness: bool,
     pub pruners: Vec<Pruner<'p>>,
     pub sense: Option<Sense>,
     pub incumbent: Option<Vec<u32>>,
@@ -80,7 +83,13 @@ impl<'p> Query<'p> {
         let mut givens = request.givens.clone();
         givens.sort_unstable();
         givens.dedup();
-        let group = request.symmetry.as_ref().and_then(|s| Group::new(s, &givens, &guide));
+        let group = match &request.symmetry {
+            Some(symmetry) => {
+                let never = &mut || false;
+                Group::new(symmetry, &givens, &guide, &mut WorkBudget::new(u64::MAX, never))
+            }
+            None => None,
+        };
         Ok(Query {
             model,
             compiled: if guide.is_blank() { compiled } else { Arc::default() },
@@ -90,6 +99,7 @@ impl<'p> Query<'p> {
             group: group.map(Arc::new),
             unlisted: None,
             detects: true,
+            wants_witness: true,
             pruners: request.pruners.clone(),
             sense: request.sense,
             incumbent: request.incumbent.clone(),
@@ -108,21 +118,29 @@ impl<'p> Query<'p> {
         Query { guide: self.guide.unprojected(), compiled: Arc::default(), ..self.clone() }
     }
 
-    /// The whole question as one subproblem.
-    pub fn root(&self) -> Trail {
-        Trail::of(self.givens.iter().copied())
+    /// The whole question as one cube.
+    pub fn root(&self) -> Cube {
+        Cube::of(self.givens.iter().copied())
     }
 
     /// What the methods of one search are told.
-    pub fn brief(&self, settings: &Settings, engine: Engine, want: Want) -> Brief<'p> {
-        let (guide, compiled) = (self.guide.clone(), self.compiled.clone());
-        let tuning = settings.tuning.clone();
-        Brief {
-            setup: Setup { model: self.model, guide, compiled, tuning, engine, sense: self.sense },
+    pub fn task(&self, settings: &Settings, engines: Engines, goal: Goal) -> Task<'p> {
+        let setup = Setup {
+            model: self.model,
+            guide: self.guide.clone(),
+            compiled: self.compiled.clone(),
+            tuning: settings.tuning.clone(),
+            uses_kernel: engines.uses_kernel(),
+            sense: self.sense,
+        };
+        // In a plain count, the cache and the layers run side by side.
+        let is_shared = goal == Goal::Count && self.sense.is_none();
+        Task {
+            setup,
             pruners: self.pruners.clone(),
-            want,
-            // The cache and the layers may run side by side.
-            memory: settings.memory / 2,
+            goal,
+            may_split: false,
+            memory: if is_shared { settings.memory / 2 } else { settings.memory },
             seed: settings.seed,
             shared: Arc::default(),
         }
@@ -152,14 +170,26 @@ impl<'p> Query<'p> {
         self.sense.map_or(0, |sense| sense.orient(self.model.total_cost(options)))
     }
 
-    /// Checkpoints store this hash, so what goes into it must never change.
-    pub fn digest(&self, goal: &str, size: usize) -> Digest {
+    /// A hash of the question, with the name and the number of a goal. Checkpoints store it, so what
+    /// goes into it must never change. The result is `None` if the budget runs out.
+    pub fn digest(&self, (goal, size): (&str, usize), budget: &mut WorkBudget) -> Option<Digest> {
         let mut digest = Digest::new("query");
         digest.wide(self.model.fingerprint()).text(goal).number(size as u64);
         digest.list(self.givens.iter().copied().map(Decision::code));
         digest.list((0..self.model.items.len() as u32).map(|item| self.guide.rank(item).into()));
-        digest.list(self.group.iter().flat_map(|group| group.words()));
-        digest.number(self.classes.into()).number(match self.sense {
+        let mut words = 0;
+        if let Some(group) = &self.group {
+            for &member in group.members() {
+                let images = group.element(member);
+                budget.spend(16 * images.len())?;
+                digest.number(member.into());
+                for &image in images {
+                    digest.number(image.into());
+                }
+                words += 1 + images.len() as u64;
+            }
+        }
+        digest.number(words).number(self.classes.into()).number(match self.sense {
             None => 0,
             Some(Sense::Least) => 1,
             Some(Sense::Most) => 2,
@@ -167,6 +197,6 @@ impl<'p> Query<'p> {
         for pruner in &self.pruners {
             digest.text(&pruner.name);
         }
-        digest
+        Some(digest)
     }
 }

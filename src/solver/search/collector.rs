@@ -1,30 +1,31 @@
 //! The sink of a thread: it applies the symmetry, and hands solutions to whoever wants them.
 
-use super::portfolio::Turn;
+use super::definition::Search;
+use super::race::Turn;
 use super::shared::Shared;
 use super::tally::Tallier;
-use super::target::Target;
 use super::visitor::Shown;
 use crate::Count;
-use crate::engine::{Halt, Reply, Sink, Trail};
-use crate::methods::{By, Want};
+use crate::engine::{Cube, Halt, Reply, Sink};
+use crate::methods::Goal;
 use crate::solver::api::Stop;
 use crate::solver::query::Judge;
-use crate::solver::session::{Tally, Totals};
+use crate::solver::store::{Tally, Totals};
 
-pub(in crate::solver) struct Collector<'s, 'a> {
-    target: &'a Target<'a>,
+pub(in crate::solver) struct Collector<'c, 's, 'p> {
+    search: &'c Search<'p>,
     /// Without it, solutions are only counted.
-    shared: Option<&'s Shared<'a>>,
+    shared: Option<&'c Shared<'s, 'p>>,
     judge: Option<Judge>,
-    tallier: Option<Tallier<'a>>,
+    tallier: Option<Tallier<'p>>,
     // The turn in hand.
     method: &'static str,
-    answers: bool,
+    /// Whether its solutions are wanted. If not, they are only counted.
+    offers: bool,
     leads: bool,
     wants_witness: bool,
     cost_limit: i128,
-    /// The weight of the trail in hand, or `None` if the judge weighs its solutions.
+    /// The weight of the cube in hand, or `None` if the judge weighs its solutions.
     weight: Option<Count>,
     /// What the solutions seen in this slice add to the count.
     seen: u64,
@@ -32,28 +33,26 @@ pub(in crate::solver) struct Collector<'s, 'a> {
     unseen: Count,
 }
 
-impl<'s, 'a> Collector<'s, 'a> {
-    /// A sink that only counts, outside any search.
-    pub fn counting(target: &'a Target<'a>) -> Self {
-        Collector::new(target, None)
+impl<'c, 's, 'p> Collector<'c, 's, 'p> {
+    /// A sink that only counts, outside any race.
+    pub fn counting(search: &'c Search<'p>) -> Self {
+        Collector::new(search, None)
     }
 
-    pub(super) fn new(target: &'a Target<'a>, shared: Option<&'s Shared<'a>>) -> Self {
+    pub(super) fn new(search: &'c Search<'p>, shared: Option<&'c Shared<'s, 'p>>) -> Self {
+        let goal = search.goal();
         // Any solution will do for a first or a cheapest one, whether or not it is canonical.
-        let group = target.group.clone().filter(|_| !target.brief.want.is_single());
+        let group = search.group.clone().filter(|_| !goal.is_single());
         Collector {
-            target,
+            search,
             shared,
-            judge: group.map(|group| Judge::new(group, target.query.guide.clone())),
-            tallier: match target.brief.want {
-                Want::Tally(by) => Some(Tallier::new(target.query, by)),
-                _ => None,
-            },
+            judge: group.map(|group| Judge::new(group, search.query.guide.clone())),
+            tallier: goal.is_breakdown().then(|| Tallier::new(&search.query, goal)),
             method: "",
-            answers: true,
+            offers: true,
             leads: true,
             wants_witness: false,
-            cost_limit: target.cost_limit,
+            cost_limit: search.cost_limit,
             weight: None,
             seen: 0,
             unseen: Count::ZERO,
@@ -61,30 +60,33 @@ impl<'s, 'a> Collector<'s, 'a> {
     }
 
     pub(super) fn begin_turn(&mut self, turn: &Turn<'_>, totals: &Totals) {
-        (self.method, self.answers, self.leads) = (turn.candidate.name, turn.answers, turn.leads);
-        self.wants_witness = turn.answers && totals.kept.is_empty();
-        self.cost_limit = self.target.cost_limit_after(totals);
+        let list = self.shared.and_then(|shared| shared.list.as_ref());
+        self.method = turn.entry.engine.name();
+        self.leads = turn.leads;
+        self.offers = turn.answers && list.is_none_or(|(list, _)| turn.leads || list.is_open());
+        self.wants_witness = self.offers && totals.kept.is_empty();
+        self.cost_limit = self.search.cost_limit_after(totals);
     }
 
     /// Prepares for a slice.
-    pub fn begin(&mut self, trail: &Trail) {
+    pub fn begin(&mut self, cube: &Cube) {
         self.seen = 0;
         self.weight = match &mut self.judge {
-            Some(judge) if self.answers && trail.weight.is_none() => {
-                judge.begin(trail);
+            Some(judge) if self.offers && cube.weight.is_none() => {
+                judge.begin(cube);
                 None
             }
-            _ => Some(trail.weight.clone().unwrap_or(1.into())),
+            _ => Some(cube.weight.clone().unwrap_or(1.into())),
         };
     }
 
     /// What a slice adds to the count, given the number of solutions that the method met.
     pub fn end(&mut self, met: Count) -> Count {
-        match (&self.weight, &self.judge) {
-            _ if self.listens() => std::mem::take(&mut self.unseen) + self.seen.into(),
-            (Some(weight), _) => met * weight.clone(),
-            (None, judge) => met * self.worth(judge.as_ref().map_or(1, Judge::order)).into(),
+        if self.listens() {
+            return std::mem::take(&mut self.unseen) + self.seen.into();
         }
+        let order = self.judge.as_ref().map_or(1, Judge::order);
+        met * self.weight.clone().unwrap_or_else(|| self.worth(order).into())
     }
 
     /// What the last slice counted, broken down.
@@ -92,41 +94,65 @@ impl<'s, 'a> Collector<'s, 'a> {
         self.tallier.as_mut().map(Tallier::take).unwrap_or_default()
     }
 
+    /// The judge, if it weighs the solutions of the cube in hand.
+    fn judge(&self) -> Option<&Judge> {
+        self.judge.as_ref().filter(|_| self.weight.is_none())
+    }
+
     /// What a canonical solution counts for, if its class has this size.
     fn worth(&self, class: usize) -> u64 {
-        if self.target.query.classes { 1 } else { class as u64 }
+        if self.search.query.classes { 1 } else { class as u64 }
     }
 
     /// Passes on one solution.
-    fn deliver(&mut self, shared: &Shared<'a>, options: &[u32]) -> Reply {
+    fn deliver(&mut self, shared: &Shared<'s, 'p>, options: &[u32]) -> Reply {
         if let Some(tallier) = &mut self.tallier {
             tallier.add(options, 1);
             self.seen += 1;
             return Reply::More;
         }
-        let Some(visitor) = self.target.visitor else {
+        let Some((listing, receiver)) = &shared.list else {
             self.cost_limit = shared.keep(self.method, options);
             return Reply::More;
         };
-        match visitor.show(options) {
-            Shown::No => return Reply::Refuse,
-            Shown::Refused => {
-                shared.stop(shared.target.limits.reached().unwrap_or(Stop::Visitor));
-                return Reply::Refuse;
-            }
+        let shown = match self.leads {
+            true => listing.show_in_turn(&self.search.query, options, *receiver),
+            false => listing.show_ahead(&self.search.query, options, *receiver),
+        };
+        match shown {
+            Shown::Refused => shared.stop(self.search.limits.reached().unwrap_or(Stop::Visitor)),
             Shown::Last(stop) => shared.stop(stop),
-            Shown::Yes => {}
+            Shown::Yes | Shown::Enough | Shown::No => {}
+        }
+        if !shown.is_taken() {
+            return Reply::Refuse;
         }
         self.seen += 1;
         // A visitor may be slow, so the limits are looked at after each call.
-        if shared.is_stopped() { Reply::Pause } else { Reply::More }
+        if matches!(shown, Shown::Enough) || shared.is_stopped() {
+            Reply::Pause
+        } else {
+            Reply::More
+        }
+    }
+
+    /// Passes on the other solutions in the class of one that the judge has just accepted, and says
+    /// whether more are wanted.
+    fn deliver_images(&mut self, shared: &Shared<'s, 'p>, options: &[u32]) -> bool {
+        let Some(mut judge) = self.judge.take() else { return true };
+        let mut wants_more = true;
+        judge.other_images(options, |image| {
+            wants_more &= self.deliver(shared, image) == Reply::More
+        });
+        self.judge = Some(judge);
+        wants_more
     }
 }
 
-impl Sink for Collector<'_, '_> {
+impl Sink for Collector<'_, '_, '_> {
     fn listens(&self) -> bool {
-        let is_tied = self.weight.is_none() && self.judge.as_ref().is_some_and(Judge::has_ties);
-        self.answers && self.target.brief.want != Want::Count || is_tied
+        self.offers && self.search.goal() != Goal::Count
+            || self.judge().is_some_and(Judge::has_ties)
     }
 
     fn wants_witness(&self) -> bool {
@@ -138,48 +164,43 @@ impl Sink for Collector<'_, '_> {
         let Some(class) = judge.map_or(Some(1), |judge| judge.class_size(options)) else {
             return Reply::More;
         };
-        let counts = self.target.brief.want == Want::Count || !self.answers;
-        let Some(shared) = self.shared.filter(|_| !counts) else {
-            self.seen += self.worth(class);
-            if let Some(shared) = self.shared.filter(|_| std::mem::take(&mut self.wants_witness)) {
+        let (worth, goal) = (self.worth(class), self.search.goal());
+        let Some(shared) = self.shared.filter(|_| self.offers && goal != Goal::Count) else {
+            self.seen += worth;
+            if let Some(shared) = self.shared.filter(|_| self.wants_witness) {
                 shared.keep(self.method, options);
+                self.wants_witness = false;
             }
             return if self.listens() { Reply::More } else { Reply::Count };
         };
-        let (worth, want) = (self.worth(class), self.target.brief.want);
         // The solutions of a class have one size and one cost.
-        if let Some(tallier) = self.tallier.as_mut().filter(|_| want != Want::Tally(By::Option)) {
+        if let Some(tallier) = self.tallier.as_mut().filter(|_| goal != Goal::Marginals) {
             tallier.add(options, worth);
             self.seen += worth;
             return Reply::More;
         }
-        let mut reply = self.deliver(shared, options);
-        if worth > 1
-            && reply != Reply::Refuse
-            && let Some(mut judge) = self.judge.take()
-        {
-            judge.other_images(options, |image| {
-                if self.deliver(shared, image) != Reply::More {
-                    reply = Reply::Pause;
-                }
-            });
-            self.judge = Some(judge);
+        let reply = self.deliver(shared, options);
+        if reply == Reply::Refuse {
+            return reply;
         }
-        if reply == Reply::More && shared.has_ended() { Reply::Pause } else { reply }
+        let wants_more = worth == 1 || self.deliver_images(shared, options);
+        if wants_more && !shared.has_ended() { reply } else { Reply::Pause }
     }
 
     fn tallied(&mut self, count: &Count, tally: &[(i128, Count)]) {
-        if let Some(tallier) = self.tallier.as_mut().filter(|_| self.answers) {
-            tally.iter().for_each(|(key, count)| tallier.unlisted.add(*key, count));
+        if let Some(tallier) = self.tallier.as_mut().filter(|_| self.offers) {
+            for (key, count) in tally {
+                tallier.unlisted.add(*key, count);
+            }
             self.unseen += count;
         }
     }
 
     fn poll(&mut self) -> Halt {
         let Some(shared) = self.shared else {
-            return self.target.limits.reached().map_or(Halt::No, |_| Halt::Now);
+            return self.search.limits.reached().map_or(Halt::No, |_| Halt::Now);
         };
-        if matches!(self.target.brief.want, Want::Cheapest(_)) {
+        if matches!(self.search.goal(), Goal::Best(_)) {
             self.cost_limit = shared.cost_limit().unwrap_or(self.cost_limit);
         }
         shared.poll(self.leads)
@@ -189,11 +210,15 @@ impl Sink for Collector<'_, '_> {
         self.cost_limit
     }
 
-    fn is_whole(&self) -> bool {
-        self.answers && self.target.is_whole()
+    fn takes_solutions(&self) -> bool {
+        self.offers
+    }
+
+    fn weighs_each(&self) -> bool {
+        self.judge().is_some_and(|judge| judge.has_ties() || self.search.goal() != Goal::Count)
     }
 
     fn best(&self) -> Option<Vec<u32>> {
-        Some(self.shared?.lock().totals.kept.first()?.options.clone())
+        Some(self.shared?.lock().race.stage.totals.kept.first()?.options.clone())
     }
 }

@@ -2,13 +2,17 @@
 
 use foldhash::HashMap;
 
-use crate::methods::By;
+use crate::engine::Guide;
+use crate::methods::Goal;
+use crate::problem::Model;
 use crate::solver::query::Query;
-use crate::solver::session::Tally;
+use crate::solver::store::Tally;
 
 pub(in crate::solver) struct Tallier<'a> {
-    query: &'a Query<'a>,
-    by: By,
+    model: &'a Model,
+    guide: Guide,
+    /// One of the breakdowns.
+    goal: Goal,
     /// By size or by option.
     dense: Vec<u64>,
     costs: HashMap<i128, u64>,
@@ -17,20 +21,25 @@ pub(in crate::solver) struct Tallier<'a> {
 }
 
 impl<'a> Tallier<'a> {
-    pub fn new(query: &'a Query<'a>, by: By) -> Tallier<'a> {
-        let dense = vec![0; if by == By::Cost { 0 } else { query.model.option_count() + 1 }];
-        Tallier { query, by, dense, costs: HashMap::default(), unlisted: Tally::default() }
+    pub fn new(query: &Query<'a>, goal: Goal) -> Tallier<'a> {
+        let dense = vec![0; if goal == Goal::ByCost { 0 } else { query.model.option_count() + 1 }];
+        Tallier {
+            model: query.model,
+            guide: query.guide.clone(),
+            goal,
+            dense,
+            costs: HashMap::default(),
+            unlisted: Tally::default(),
+        }
     }
 
-    /// Counts a solution so many times. Options outside a projection are no part of it.
+    /// Counts a solution this many times. Options outside a projection are no part of it.
     pub fn add(&mut self, options: &[u32], times: u64) {
-        let shown = options.iter().filter(|&&option| self.query.guide.shows(option));
-        match self.by {
-            By::Size => self.dense[shown.count()] += times,
-            By::Cost => {
-                *self.costs.entry(self.query.model.total_cost(options)).or_default() += times
-            }
-            By::Option => shown.for_each(|&option| self.dense[option as usize] += times),
+        let shown = options.iter().filter(|&&option| self.guide.shows(option));
+        match self.goal {
+            Goal::BySize => self.dense[shown.count()] += times,
+            Goal::ByCost => *self.costs.entry(self.model.total_cost(options)).or_default() += times,
+            _ => shown.for_each(|&option| self.dense[option as usize] += times),
         }
     }
 

@@ -24,8 +24,7 @@ fn distributions_and_marginals_agree_with_brute_force() {
         let least = case.solutions.iter().map(|set| case.draft.cost(set)).min();
         let mut all: Vec<_> = case.solutions.iter().cloned().collect();
         all.retain(|set| !minimises || Some(case.draft.cost(set)) == least);
-        let mut by_layers = case.settings()[2].clone();
-        by_layers.tuning.forced = Some("layers");
+        let by_layers = super::cases::favouring(case.settings()[2].clone(), crate::Engine::Layers);
         for settings in case.settings().into_iter().chain([by_layers]) {
             let solver = group.iter().fold(case.solver(settings), |solver, g| solver.symmetry(g));
             let solver = if minimises { solver.minimise() } else { solver };

@@ -7,7 +7,6 @@ use quickcheck::{Arbitrary, Gen};
 
 use crate::engine::Tuning;
 use crate::random::Random;
-use crate::solver::search::methods;
 use crate::{Bounds, Builder, Engine, Problem, Settings, Solver};
 
 pub type Numbers = Problem<usize, (), usize>;
@@ -195,11 +194,28 @@ impl Case {
     }
 }
 
+/// The engines that are single methods.
+pub fn methods() -> &'static [Engine] {
+    &Engine::ALL[4..]
+}
+
+/// Random thresholds, threads and memory. Half of the time, `Auto` is some method that is favoured.
 pub fn settings(random: &mut Random, engine: Engine) -> Settings {
-    let forced = methods().nth(random.below(2 * methods().count()));
-    let tuning = Tuning { forced, ..Tuning::scrambled(random.next()) };
+    let tuning = Tuning::scrambled(random.next());
     let (threads, memory) = ([1, 1, 2, 3][random.below(4)], [300, 1 << 20][random.below(2)]);
-    Settings { tuning, ..Settings::new().engine(engine).threads(threads).memory(memory) }
+    let settings = Settings { tuning, ..Settings::new().threads(threads).memory(memory) };
+    match methods().get(random.below(2 * methods().len())) {
+        Some(&method) if engine == Engine::Auto => favouring(settings, method),
+        _ => settings.engine(engine),
+    }
+}
+
+/// Gives one method nearly all the work. Backtracking does the rest, since that method may give up.
+pub fn favouring(mut settings: Settings, method: Engine) -> Settings {
+    settings.tuning.least_share = 256.0;
+    settings.tuning.first_slice = settings.tuning.first_slice.min(100);
+    settings.tuning.last_slice = settings.tuning.last_slice.max(1 << 14);
+    settings.engines(&[Engine::Backtracking, method])
 }
 
 /// Every solution that a visit shows, sorted.

@@ -47,9 +47,8 @@ fn orbit(set: &[usize], generators: &[Vec<usize>]) -> Sets {
 }
 
 fn with_orbits(random: &mut Random) -> Settings {
-    let mut settings = settings(random, Engine::Auto);
-    settings.tuning.forced = Some(["orbits", "orbits", "fixed"][random.below(3)]);
-    settings
+    let method = [Engine::Orbits, Engine::Orbits, Engine::Fixed][random.below(3)];
+    super::cases::favouring(settings(random, Engine::Auto), method)
 }
 
 #[test]

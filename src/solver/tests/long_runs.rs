@@ -70,11 +70,11 @@ fn a_count_resumed_at_node_limits_is_exact() {
         let whole = question.count(Settings::new());
         let most = 1 + question.case.random.below(12) + whole.nodes as usize / 20;
         // This threshold decides what a factor is, so all runs must share it.
-        let eager = question.settings(true).tuning.eager;
+        let least_factor = question.settings(true).tuning.least_factor;
         for run in 0.. {
             let nodes = 1 + question.case.random.below(most) as u64;
             let mut settings = question.settings(true).node_limit(nodes);
-            settings.tuning.eager = eager;
+            settings.tuning.least_factor = least_factor;
             let report = question.count(settings.checkpoint(folder.path().join("saved")));
             if report.is_complete() {
                 assert_eq!((report.counts, report.marginals), (whole.counts, whole.marginals));

@@ -1,18 +1,14 @@
 //! Each method forced in turn, and what is said of a problem that has no solution.
 
-use super::cases::{Case, Draft, Seed, Sets, settings, visited};
+use super::cases::{Case, Draft, Seed, Sets, favouring, methods, settings, visited};
 use super::check;
-use crate::analysis::Fuel;
 use crate::analysis::weights::Fractions;
-use crate::engine::Tuning;
 use crate::random::Random;
-use crate::solver::search::methods;
-use crate::{Builder, Engine, Goal, Node, Settings, Uniqueness};
+use crate::work::WorkBudget;
+use crate::{Builder, Engine, Error, Goal, Node, Settings, Uniqueness};
 
-fn forcing(random: &mut Random, method: &'static str) -> Settings {
-    let mut settings = settings(random, Engine::Auto).seed(random.next());
-    settings.tuning.forced = Some(method);
-    settings
+fn forcing(random: &mut Random, method: Engine) -> Settings {
+    favouring(settings(random, Engine::Auto).seed(random.next()), method)
 }
 
 /// A problem of up to 60 options that is made of exact items, most of which have a planted solution.
@@ -44,7 +40,7 @@ fn every_method_finds_refutes_and_optimises() {
         let mut costs: Vec<_> =
             case.solutions.iter().map(|set| i128::from(case.draft.cost(set))).collect();
         costs.sort_unstable();
-        for method in methods() {
+        for &method in methods() {
             let settings = forcing(&mut case.random, method);
             let (solver, all) = (case.solver(settings), &case.solutions);
             let found = match solver.uniqueness().unwrap() {
@@ -61,13 +57,18 @@ fn every_method_finds_refutes_and_optimises() {
                 "{method}"
             );
             assert_eq!(solver.count().unwrap(), all.len() as u64, "{method}");
+            assert!(visited(&solver).iter().eq(all), "{method}");
             let best = solver.solve(Goal::Best(3)).unwrap();
             assert!(
                 best.solutions().iter().map(|s| s.cost()).eq(costs.iter().copied().take(3)),
                 "{method}"
             );
-            let dearest = solver.clone().maximise().first().unwrap();
-            assert_eq!(dearest.map(|solution| solution.cost()), costs.last().copied(), "{method}");
+            let costliest = solver.clone().maximise().first().unwrap();
+            assert_eq!(
+                costliest.map(|solution| solution.cost()),
+                costs.last().copied(),
+                "{method}"
+            );
             let optima = costs.iter().filter(|&&cost| cost == costs[0]).count();
             assert_eq!(solver.minimise().count().unwrap(), optima as u64, "{method}");
         }
@@ -83,8 +84,7 @@ fn every_method_agrees_with_dancing_links_on_larger_problems() {
         let plain =
             problem.solver().with(Settings::new().engine(Engine::Links).no_symmetry().threads(1));
         let least = plain.minimise().first().unwrap().map(|solution| solution.cost());
-        for method in ["simplex", "learning", "arithmetic", "neighbourhood", "weighting", "layers"]
-        {
+        for &method in methods() {
             let solver = problem.solver().with(forcing(&mut random, method));
             assert_eq!(solver.first().unwrap().is_some(), least.is_some(), "{method}");
             let best = solver.minimise().first().unwrap();
@@ -96,6 +96,59 @@ fn every_method_agrees_with_dancing_links_on_larger_problems() {
         }
     }
     check(400, property as fn(Seed));
+}
+
+/// An answer, or `None` if the engines have said that they cannot give one.
+fn unless_refused<T>(answer: Result<T, Error>) -> Option<T> {
+    match answer {
+        Err(Error::Invalid { message }) if message.contains("no engine") => None,
+        answer => Some(answer.unwrap()),
+    }
+}
+
+#[test]
+fn a_method_alone_is_right_in_every_shard_or_says_that_it_cannot_answer() {
+    fn property(seed: Seed) {
+        let mut case = Case::new(seed);
+        let parts = 1 + case.random.below(3);
+        let least = case.solutions.iter().map(|set| case.draft.cost(set)).min();
+        // The subgroups' method may try for long before it gives up.
+        for &method in methods().iter().filter(|&&method| method != Engine::Fixed) {
+            let mut settings = settings(&mut case.random, Engine::Bits).memory(1 << 20);
+            settings = settings.engines(&[method, Engine::Orbits][..1 + case.random.below(2)]);
+            let shards = |goal, minimises: bool| -> Option<Vec<_>> {
+                let solve = |part| {
+                    let sharded = settings.clone().shard(part, parts);
+                    let solver = case.solver(if parts == 1 { settings.clone() } else { sharded });
+                    unless_refused(if minimises { solver.minimise() } else { solver }.solve(goal))
+                };
+                (1..=parts).map(solve).collect()
+            };
+            let (counts, lists) = (shards(Goal::Count, false), shards(Goal::All, false));
+            let counters = [Engine::Backtracking, Engine::Simplex, Engine::Cached, Engine::Layers];
+            assert!(counts.is_some() || !counters.contains(&method), "{method}");
+            if let Some(reports) = counts {
+                let total: u64 = reports.iter().map(|r| r.count().unwrap().to_u64().unwrap()).sum();
+                assert_eq!(total, case.solutions.len() as u64, "{method}");
+            }
+            if let Some(reports) = lists {
+                let listed = reports.iter().flat_map(|report| report.solutions());
+                let mut listed: Vec<_> = listed.map(|found| found.options().to_vec()).collect();
+                listed.sort();
+                assert!(listed.iter().eq(&case.solutions), "{method}");
+            }
+            let firsts = shards(Goal::First, false);
+            assert!(firsts.is_some() || ![Engine::Learning, Engine::Restarts].contains(&method));
+            if let Some(reports) = firsts {
+                let has_one = reports.iter().any(|report| report.solution().is_some());
+                assert_eq!(has_one, !case.solutions.is_empty(), "{method}");
+            }
+            if let Some(reports) = shards(Goal::First, true) {
+                assert_eq!(reports.iter().filter_map(|r| r.value()).min(), least, "{method}");
+            }
+        }
+    }
+    check(300, property as fn(Seed));
 }
 
 #[test]
@@ -207,12 +260,11 @@ fn options_that_no_fractional_solution_takes_are_dropped() {
         builder.option((), [pigeon, 12 + hole]);
     }
     let problem = builder.build().unwrap();
-    let tuning = Tuning { forced: Some("arithmetic"), ..Tuning::default() };
-    let settings = Settings { tuning, ..Settings::new().no_symmetry() };
+    let settings = favouring(Settings::new().no_symmetry(), Engine::Arithmetic);
     assert_eq!(problem.solver().with(settings).count().unwrap(), 720 * 720);
     let (mut fractions, mut unseen) =
         (Fractions::new(&problem.model), Vec::from_iter(problem.model.options()));
-    fractions.useless(&mut unseen, &mut Fuel::new(u64::MAX, &mut || false)).unwrap();
+    fractions.useless(&mut unseen, &mut WorkBudget::new(u64::MAX, &mut || false)).unwrap();
     assert!(unseen.iter().copied().eq((36..108).filter(|option| (option - 36) % 12 < 6)));
 }
 

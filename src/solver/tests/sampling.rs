@@ -16,13 +16,13 @@ fn sample(solver: Solver<'_, usize, (), usize>, n: usize) -> Vec<Vec<usize>> {
 
 /// Settings under which a small problem is sampled by layers, by descent, and from a list.
 fn ways() -> [Settings; 3] {
-    let eager = Settings { tuning: Tuning { eager: true, ..Tuning::default() }, ..Settings::new() };
-    let descent = Tuning { forced: Some("cached"), ..eager.tuning.clone() };
-    [eager.clone(), Settings { tuning: descent, ..eager }, Settings::new()]
+    let eager = Settings { tuning: Tuning::default().eager(), ..Settings::new() };
+    let only = |engine| eager.clone().engine(engine);
+    [only(crate::Engine::Layers), only(crate::Engine::Backtracking), Settings::new()]
         .map(|settings| settings.threads(1))
 }
 
-/// Whether the draws fit a uniform law on so many outcomes, by Pearson's test at five deviations.
+/// Whether the draws fit a uniform law on this many outcomes, by Pearson's test at five deviations.
 fn is_uniform<T: Ord>(draws: impl ExactSizeIterator<Item = T>, outcomes: usize) -> bool {
     let (mean, mut times) = (draws.len() as f64 / outcomes as f64, BTreeMap::new());
     draws.for_each(|draw| *times.entry(draw).or_insert(0.0) += 1.0);

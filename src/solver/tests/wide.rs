@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use super::cases::{Draft, Row, Seed, Sets, iterated, settings, visited};
 use super::check;
+use crate::engine::Tuning;
 use crate::random::Random;
 use crate::{Bounds, Engine, Settings};
 
@@ -87,7 +88,9 @@ fn the_kernel_agrees_with_dancing_links_at_every_width() {
         let expected = visited(&problem.solver().with(links.node_limit(u64::MAX)));
         for round in 0..3 {
             let mut settings = settings(&mut random, Engine::Bits);
-            settings.tuning.eager &= options < 300;
+            if options >= 300 {
+                settings.tuning = Tuning::resized(random.next());
+            }
             settings.tuning.first_slice = settings.tuning.first_slice.max(20_000);
             settings.tuning.last_slice = 8 * settings.tuning.first_slice;
             settings.tuning.table_options = [1 << 14, 1 << 14, options / 2][round];
@@ -140,7 +143,10 @@ fn trees_of_many_batches_are_sliced_as_dancing_links_search_them() {
         let expected = visited(&problem.solver().with(links.node_limit(u64::MAX)));
         for eager in [false, true] {
             let mut settings = Settings::new().engine(Engine::Bits).threads(1 + random.below(2));
-            (settings.tuning.eager, settings.tuning.portable) = (eager, random.below(4) == 0);
+            settings.tuning.portable = random.below(4) == 0;
+            if eager {
+                settings.tuning = settings.tuning.eager();
+            }
             let solver = problem.solver().with(settings);
             assert_eq!(solver.count().unwrap(), count);
             assert!(visited(&solver) == expected);

@@ -22,7 +22,7 @@ pub(super) struct Descent<'d, 'p> {
 
 /// A subproblem in which some draws fall.
 struct Branch {
-    /// It is made of so many decisions of the path, and then this one.
+    /// It is made of this many decisions of the path, and then this one.
     depth: usize,
     decision: Option<Decision>,
     /// The options before this place in the ranking are decided.
@@ -49,7 +49,7 @@ impl Descent<'_, '_> {
         let mut branches = vec![Branch { depth: 0, decision: None, place: 0, total, ranks, tried }];
         while let Some(Branch { depth, decision, place, total, ranks, mut tried }) = branches.pop()
         {
-            if ranks.is_empty() || session.check().is_some() {
+            if ranks.is_empty() || session.account.check().is_some() {
                 continue;
             }
             path.truncate(depth);
@@ -110,14 +110,14 @@ fn fill(
     batch: &mut [Vec<u32>],
     unrank: &dyn Fn(&Count, &mut Vec<u32>),
 ) {
-    for (rank, place) in ranks.into_iter().take_while(|_| session.check().is_none()) {
+    for (rank, place) in ranks.into_iter().take_while(|_| session.account.check().is_none()) {
         unrank(&rank, &mut batch[place]);
     }
 }
 
 /// Makes the forced moves. They change no rank, since every solution has them.
 fn force(links: &mut Links<'_>, path: &mut Vec<Decision>) {
-    while let Branching::Item { item, ways: 1 } = links.fewest_ways() {
+    while let Branching::Item { item, degree: 1 } = links.least_degree() {
         let Some(forced) = links.column(item).next().map(Decision::In) else { return };
         links.apply(forced);
         path.push(forced);

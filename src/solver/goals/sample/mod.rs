@@ -21,7 +21,7 @@ use list::List;
 use ranking::Ranking;
 
 use super::classes;
-use crate::engine::Engine;
+use crate::methods::Engine;
 use crate::random::Random;
 use crate::solver::api::{Error, Report, Stop};
 use crate::solver::query::Query;
@@ -29,9 +29,7 @@ use crate::solver::search::Visitor;
 use crate::solver::session::Session;
 use crate::{Count, limits};
 
-/// The most solutions that are listed, and the most draws that are followed together. Sorting them
-/// cannot be stopped.
-const MOST_LISTED: usize = 1 << 18;
+/// The most draws that are followed together. Sorting them cannot be stopped.
 const MOST_IN_BATCH: usize = 1 << 19;
 
 /// The bytes that a list or a batch may take under any cap.
@@ -98,7 +96,7 @@ pub(super) fn draw(
             draws.look_up(side, &|rank, options| diagram.unrank(rank, options));
             Ok(())
         }
-        None => draws.search(query, side, limit, ranking.as_ref()),
+        None => side.assisted(|side| draws.search(query, side, limit, ranking.as_ref())),
     })?;
     Ok(Report { stop: draws.stop.or(session.account.stop), ..Report::default() })
 }
@@ -115,7 +113,7 @@ struct Draws<'d, 'v> {
 impl Draws<'_, '_> {
     /// Whether another is to be shown.
     fn goes_on(&mut self, session: &mut Session) -> bool {
-        self.stop = self.stop.or_else(|| session.check().filter(|_| self.left > 0));
+        self.stop = self.stop.or_else(|| session.account.check().filter(|_| self.left > 0));
         self.left > 0 && self.stop.is_none()
     }
 
@@ -144,7 +142,7 @@ impl Draws<'_, '_> {
         let most_options = primary.fold(0, |sum: usize, item| sum.saturating_add(item.hi as usize));
         let bytes = DRAW_BYTES + 4 * most_options.min(query.model.option_count());
         let room = ((session.settings.memory / 4).max(LEAST_ROOM) / bytes).max(1);
-        let listed = if session.settings.tuning.eager { 1 } else { room.min(MOST_LISTED) as u64 };
+        let listed = room.min(session.settings.tuning.most_listed) as u64;
         if self.total <= listed {
             let list = match ranking {
                 Some(ranking) => ranking.list(query, session, limit)?,
@@ -201,15 +199,15 @@ fn pick_in_passing(
 }
 
 /// Lists the solutions in an order that no setting changes.
-fn in_passing<'v>(
+fn in_passing(
     query: &Query<'_>,
     session: &mut Session,
     limit: i128,
-    visitor: &'v mut Visitor<'v>,
+    visitor: &mut Visitor<'_>,
 ) -> Result<(), Error> {
     // Tables left by earlier questions would change the work, and so the order.
     let query = Query { compiled: Arc::default(), ..query.clone() };
-    let fixed = session.settings.clone().threads(1).engine(Engine::Auto);
+    let fixed = session.settings.clone().threads(1).engine(Engine::Backtracking);
     let settings = std::mem::replace(&mut session.settings, fixed);
     let visited = classes::visit(&query, session, visitor, limit);
     session.settings = settings;

@@ -1,17 +1,17 @@
-//! An order of the options, and the solutions of a subproblem in the order that it gives them.
+//! An order of the options, and the solutions of a cube in the order that it gives them.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::list::List;
 use crate::Count;
-use crate::engine::{Budget, Engine, Mode};
-use crate::methods::layers::{Aim, Answer, Diagram, Layers, Order, Outlook, Task};
-use crate::methods::{Brief, Want};
+use crate::engine::{Budget, Mode};
+use crate::methods::layers::{Answer, Diagram, Job, Layers, Order, Outlook};
+use crate::methods::{Engine, Engines, Goal, Task};
 use crate::solver::api::Error;
 use crate::solver::goals::within;
 use crate::solver::query::Query;
-use crate::solver::search::{Collector, Target};
+use crate::solver::search::{Collector, Search};
 use crate::solver::session::Session;
 
 pub(super) struct Ranking {
@@ -24,10 +24,10 @@ pub(super) struct Ranking {
 impl Ranking {
     /// It depends on the question alone.
     pub fn new(query: &Query<'_>, session: &mut Session) -> Ranking {
-        let brief = query.brief(&session.settings, Engine::Auto, Want::Count);
+        let task = query.task(&session.settings, Engines::AUTO, Goal::Count);
         // Like a search, planning takes memory in proportion to the problem.
-        let task = Task { aim: Aim::Order, memory: usize::MAX, order: None };
-        let answer = run(query, &brief, session, (task, i128::MAX), f64::INFINITY);
+        let job = Job { goal: None, memory: usize::MAX, order: None };
+        let answer = run(query, &task, session, (job, i128::MAX), f64::INFINITY);
         if let Some(order) = answer.and_then(|answer| answer.order) {
             return Ranking { options: order.rows.clone(), order: Some(Arc::new(order)) };
         }
@@ -38,7 +38,7 @@ impl Ranking {
         Ranking { options, order: None }
     }
 
-    /// The diagram of a subproblem and its count, unless a search looks quicker or it does not fit.
+    /// The diagram of a cube and its count, unless a search looks quicker or it does not fit.
     pub fn diagram(
         &self,
         query: &Query<'_>,
@@ -46,29 +46,33 @@ impl Ranking {
         limit: i128,
     ) -> Option<(Diagram, Count)> {
         let (query, order) = (query.narrowed([]), Some(self.order.clone()?));
-        let brief = query.brief(&session.settings, Engine::Auto, Want::Count);
-        let tuning = &brief.setup.tuning;
-        if tuning.forced.is_some_and(|name| name != "layers") || session.check().is_some() {
+        let task = query.task(&session.settings, Engines::AUTO, Goal::Count);
+        let tuning = &task.setup.tuning;
+        let engines = session.settings.engines;
+        // The names of the two backtracking engines only say how to count.
+        let names_one = engines.names(Engine::Links) || engines.names(Engine::Bits);
+        if !(engines.allows(Engine::Layers) || names_one) || session.account.check().is_some() {
             return None;
         }
         let mut search = f64::INFINITY;
-        if !tuning.eager && tuning.forced.is_none() {
-            let target = Target::new(&query, session, Want::Count, limit);
+        if engines.allows(Engine::Backtracking) {
+            let counting = Search::new(&query, session, Goal::Count, limit);
             let budget = Budget { work: 8 * tuning.first_slice, ..session.account.budget() };
-            let (mut trail, mut sink) = (query.root(), Collector::counting(&target));
-            let spent = brief.backtracker().run(&mut trail, Mode::Plain, budget, &mut sink);
+            let (mut cube, mut sink) = (query.root(), Collector::counting(&counting));
+            let spent = task.backtracker().run(&mut cube, Mode::Plain, budget, &mut sink);
             session.account.spend("backtracking", spent.nodes, spent.work);
-            let left = if spent.finished { 0.0 } else { trail.remaining() };
+            let left = if spent.finished { 0.0 } else { cube.remaining() };
             search = spent.work as f64 * left / (1.0 - left).max(1e-30);
         }
         // A quarter is left for a batch of draws.
-        let task = Task { aim: Aim::Diagram, memory: session.settings.memory / 4 * 3, order };
-        let Answer { diagram, count, .. } = *run(&query, &brief, session, (task, limit), search)?;
-        session.method = Some("layers");
+        let job =
+            Job { goal: Some(Goal::Sample(0)), memory: session.settings.memory / 4 * 3, order };
+        let Answer { diagram, count, .. } = *run(&query, &task, session, (job, limit), search)?;
+        session.known.method = Some("layers");
         Some((diagram.unwrap_or_default(), count))
     }
 
-    /// Lists the solutions of a subproblem on any number of threads, and sorts them.
+    /// Lists the solutions of a cube on any number of threads, and sorts them.
     pub fn list(
         &self,
         query: &Query<'_>,
@@ -96,18 +100,18 @@ impl Ranking {
     }
 }
 
-/// Works on a task under a cost limit, while it looks like taking less work than `search`.
+/// Works on a job under a cost limit, while it looks like taking less work than `search`.
 fn run(
     query: &Query<'_>,
-    brief: &Brief<'_>,
+    task: &Task<'_>,
     session: &mut Session,
-    (task, limit): (Task, i128),
+    (job, limit): (Job, i128),
     search: f64,
 ) -> Option<Box<Answer>> {
-    let (layers, mut work) = (Layers::new(query.root().steps(), task), 0.0);
-    while session.check().is_none() && work < search {
-        let budget = Budget { work: brief.setup.tuning.first_slice, ..session.account.budget() };
-        let (outlook, spent) = layers.advance((&brief.setup, limit), budget);
+    let (layers, mut work) = (Layers::new(query.root().steps(), job), 0.0);
+    while session.account.check().is_none() && work < search {
+        let budget = Budget { work: task.setup.tuning.first_slice, ..session.account.budget() };
+        let (outlook, spent) = layers.advance((&task.setup, limit), budget);
         session.account.spend("layers", spent.nodes, spent.work);
         work += spent.work as f64;
         match outlook {

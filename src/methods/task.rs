@@ -1,0 +1,77 @@
+//! What a method is told about a search.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::goal::Goal;
+use crate::Node;
+use crate::engine::{Backtracker, Hook, Setup};
+use crate::random::Random;
+
+/// A problem and a goal. With the cube that [`run`](super::Method::run) is given, that is all that a
+/// method knows.
+#[derive(Clone)]
+pub(crate) struct Task<'p> {
+    pub setup: Setup<'p>,
+    pub pruners: Vec<Pruner<'p>>,
+    pub goal: Goal,
+    /// Whether a method may [split](super::Status::Split) its cube.
+    pub may_split: bool,
+    /// The bytes that one method may use, over all its instances.
+    pub memory: usize,
+    pub seed: u64,
+    pub shared: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
+}
+
+impl<'p> Task<'p> {
+    /// Whether the items and options alone say what a solution is: no hook, cost limit or
+    /// projection has a say.
+    pub fn is_plain(&self) -> bool {
+        self.pruners.is_empty() && self.setup.sense.is_none() && !self.setup.guide.projects()
+    }
+
+    /// A backtracker, with its own copy of the user's hooks.
+    pub fn backtracker(&self) -> Backtracker<'p> {
+        // A projected solution must be completed in a way that the hooks accept.
+        let hooks = |filters: bool| {
+            let is_filter = |pruner: &Pruner<'_>| pruner.is_filter && !self.setup.guide.projects();
+            self.pruners.iter().filter(move |p| is_filter(p) == filters).map(|p| p.factory.make())
+        };
+        let both = |mut one: Hook<'p>, mut other: Hook<'p>| -> Hook<'p> {
+            Box::new(move |node: &Node| one(node) || other(node))
+        };
+        Backtracker::new(self.setup.clone(), hooks(false).reduce(both))
+            .filtering(hooks(true).reduce(both))
+    }
+
+    /// Random numbers from the seed, which differ for each instance that asks.
+    pub fn random(&self) -> Random {
+        let source = self.shared(|| Mutex::new(Random::new(self.seed)));
+        Random::new(source.lock().unwrap_or_else(PoisonError::into_inner).next())
+    }
+
+    /// The value of this type that all instances of a method share in this search.
+    pub fn shared<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        let mut values = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        values.iter().find_map(|value| value.clone().downcast().ok()).unwrap_or_else(|| {
+            let value = Arc::new(make());
+            values.push(value.clone());
+            value
+        })
+    }
+}
+
+/// A named source of pruning hooks.
+#[derive(Clone)]
+pub(crate) struct Pruner<'p> {
+    pub name: String,
+    /// Whether its hooks cut off nothing but solutions.
+    pub is_filter: bool,
+    pub factory: Arc<dyn Factory + 'p>,
+}
+
+pub(crate) trait Factory: Send + Sync {
+    fn make<'p>(&self) -> Hook<'p>
+    where
+        Self: 'p;
+}

@@ -1,0 +1,26 @@
+//! What the versions of the encodings mean. Nothing else knows of the earlier ones.
+
+mod mirrored;
+
+use super::Techniques;
+
+/// The techniques of the version that a checkpoint names.
+pub(super) fn techniques(version: u32) -> Techniques {
+    match version {
+        1 => Techniques {
+            theorems: false,
+            constructions: false,
+            sizes_as_costs: false,
+            frames: false,
+            detected_lines: false,
+            exact_ranks: false,
+            ..techniques(2)
+        },
+        2 => Techniques {
+            few_sets: false,
+            colouring_search: Some(mirrored::search),
+            ..Techniques::ALL
+        },
+        _ => Techniques::ALL,
+    }
+}

@@ -1,0 +1,178 @@
+//! A method in a race, with its own cubes.
+
+use super::definition::Search;
+use super::methods::{Entry, Style};
+use super::open_cubes::OpenCubes;
+use crate::Count;
+use crate::engine::Cube;
+use crate::methods::{Method, Slice, Status, Task, cube_by_cube};
+
+/// The cubes on which a contestant works.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ground {
+    /// The one cube of the whole question.
+    Root,
+    /// Those that the search began with.
+    Plan,
+    /// Those into which a method has split the root.
+    Branches,
+}
+
+pub(super) struct Contestant<'p> {
+    pub entry: &'static Entry,
+    pub ground: Ground,
+    pub cubes: OpenCubes,
+    /// Whether its solutions are the search's. If not, it can only show that there is none.
+    pub answers: bool,
+    /// The instances that are not running, each with the thread that last ran it.
+    pub resting: Vec<(usize, Box<dyn Method + 'p>)>,
+    pub work: u64,
+    /// Its own guess at the work that the cube in hand still needs.
+    pub guess: Option<f64>,
+    /// Its work and the part of the tree that was left, at two times of which the first is at most half
+    /// of its work ago.
+    marks: [(u64, f64); 2],
+    /// The lead's work at which its share is next looked at. It is `None` once it has retired.
+    pub due: Option<u64>,
+    /// The number of saves when its state was last asked for.
+    pub saved: Option<u64>,
+    /// On the root: whether an instance has said that all is done.
+    has_finished: bool,
+}
+
+impl<'p> Contestant<'p> {
+    pub fn on_root(entry: &'static Entry, search: &Search<'_>) -> Contestant<'p> {
+        let cubes = OpenCubes::new(vec![search.root()], Count::ZERO);
+        Contestant { answers: search.is_whole(), ..Contestant::new(entry, Ground::Root, cubes) }
+    }
+
+    /// It gets its own copy of some cubes that are not running.
+    pub fn on(entry: &'static Entry, ground: Ground, cubes: &OpenCubes, search: &Search) -> Self {
+        match entry.style {
+            Style::DepthFirst => Contestant::new(entry, ground, cubes.clone()),
+            _ => Contestant::new(entry, ground, cubes.unfolded(&search.query.guide)),
+        }
+    }
+
+    fn new(entry: &'static Entry, ground: Ground, cubes: OpenCubes) -> Contestant<'p> {
+        Contestant {
+            entry,
+            ground,
+            answers: true,
+            resting: Vec::new(),
+            work: 0,
+            guess: None,
+            marks: [(0, cubes.left); 2],
+            due: Some(0),
+            saved: None,
+            has_finished: false,
+            cubes,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.entry.engine.name()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.due.is_some()
+    }
+
+    pub fn is_depth_first(&self) -> bool {
+        self.entry.style == Style::DepthFirst
+    }
+
+    pub fn has_met(&self) -> bool {
+        !self.cubes.counted.is_zero()
+    }
+
+    /// Whether one more thread could work for it. Only a depth-first lead has several cubes in hand.
+    pub fn has_room(&self, leads: bool) -> bool {
+        let takes_many = self.ground == Ground::Root || leads && self.is_depth_first();
+        self.cubes.available() > 0 && (takes_many || !self.cubes.is_busy())
+    }
+
+    /// The instance that a thread is to run, unless it must make one. Each thread has its own instance
+    /// of a depth-first lead, while any other contestant has as few as will do.
+    pub fn take_instance(&mut self, thread: usize, leads: bool) -> Option<Box<dyn Method + 'p>> {
+        let own = self.resting.iter().position(|&(last, _)| last == thread);
+        let any = self.resting.len().checked_sub(1).filter(|_| !(leads && self.is_depth_first()));
+        Some(self.resting.swap_remove(own.or(any)?).1)
+    }
+
+    /// Takes back a cube after a slice that did this part of the tree. Up to `spare` cubes are split
+    /// off it for idle threads.
+    pub fn give_back(&mut self, thread: usize, mut cube: Cube, end: SliceEnd<'_, '_>) {
+        let SliceEnd { search, slice, done, spare, threads } = end;
+        self.work += slice.work.max(1);
+        self.cubes.counted += &slice.solutions;
+        let mut rest = Vec::new();
+        if let Status::Running(guess) = slice.status {
+            self.guess = guess;
+            while rest.len() < spare
+                && let Some(part) = cube.split(&search.query.guide)
+            {
+                rest.push(part);
+            }
+        }
+        if !matches!(slice.status, Status::Finished) {
+            rest.push(cube);
+        }
+        self.cubes.give_back(thread, rest, done);
+        if self.work >= 2 * self.marks[1].0 {
+            self.marks = [self.marks[1], (self.work, self.cubes.left)];
+        }
+        if self.ground == Ground::Root {
+            self.has_finished |= matches!(slice.status, Status::Finished);
+            self.cubes.offer(&search.root(), if self.has_finished { 0 } else { threads });
+        }
+    }
+
+    /// A guess at the work that it still needs.
+    pub fn needs(&self) -> f64 {
+        let OpenCubes { done, left, .. } = self.cubes;
+        let goes_by_tree = self.is_depth_first() || self.ground != Ground::Root && done > 0.0;
+        if goes_by_tree && self.work > 0 {
+            return self.work as f64 * left / done.max(1e-30);
+        }
+        let cubes = if self.ground == Ground::Root { 1 } else { self.cubes.available().max(1) };
+        self.guess.map_or(f64::INFINITY, |guess| guess * cubes as f64)
+    }
+
+    /// The same, going by the later half of its work alone.
+    pub fn needs_lately(&self) -> f64 {
+        let (work, before) = self.marks[0];
+        let left = self.cubes.left;
+        (self.work - work) as f64 * left.max(1e-12) / (before - left).max(1e-30)
+    }
+}
+
+/// How a slice has ended.
+pub(super) struct SliceEnd<'e, 'p> {
+    pub search: &'e Search<'p>,
+    pub slice: &'e Slice,
+    /// The part of the tree that it did.
+    pub done: f64,
+    /// The number of cubes that idle threads could use.
+    pub spare: usize,
+    /// The number of instances that could share the root.
+    pub threads: usize,
+}
+
+/// Makes an instance of a method for some ground.
+pub(super) fn start<'p>(
+    entry: &Entry,
+    ground: Ground,
+    search: &Search<'p>,
+) -> Box<dyn Method + 'p> {
+    let task = &search.task;
+    match ground {
+        _ if entry.style == Style::DepthFirst => (entry.start)(task),
+        Ground::Root => (entry.start)(&Task { may_split: search.is_whole(), ..task.clone() }),
+        Ground::Plan => cube_by_cube::start(task, entry.start),
+        // The same method is at work on the root, and has first call on the memory.
+        Ground::Branches => {
+            cube_by_cube::start(&Task { memory: task.memory / 4, ..task.clone() }, entry.start)
+        }
+    }
+}

@@ -1,0 +1,547 @@
+//! The race between the methods of one search: whose turn it is, and what a turn has shown.
+//!
+//! Each contestant has cubes of its own, so the first to finish has the whole answer. To take the lead
+//! is only to be given the threads, and to have one's cubes saved.
+
+use std::sync::Arc;
+
+use super::contestant::{Contestant, Ground, SliceEnd};
+use super::definition::Search;
+use super::listing::Listing;
+use super::methods::{self, Entry, Style};
+use super::open_cubes::OpenCubes;
+use super::shares::{self, Standing};
+use crate::Count;
+use crate::engine::Cube;
+use crate::methods::{Engine, Goal, Method, Slice, Status};
+use crate::solver::api::{Error, Settings};
+use crate::solver::store::{Found, SavedState, Stage, Tally, Totals};
+
+pub(super) struct Race<'p> {
+    contestants: Vec<Contestant<'p>>,
+    lead: usize,
+    /// The work of whichever contestants have led.
+    lead_work: u64,
+    /// The cubes as the search began, and whether the challengers have entered.
+    plan: OpenCubes,
+    has_challengers: bool,
+    has_split: bool,
+    /// An oriented cost that no solution beats, unless it was over the cost limit.
+    pub bound: i128,
+    /// The nodes, the solutions that are kept and the hints. The counts are the contestants' own.
+    pub stage: Stage,
+    pub listing: Option<Arc<Listing>>,
+    /// The number of times that the search has been saved, if it has a checkpoint.
+    saves: Option<u64>,
+}
+
+/// One slice of work, while a thread has it.
+pub(super) struct Turn<'p> {
+    contestant: usize,
+    pub entry: &'static Entry,
+    pub ground: Ground,
+    /// The thread makes one if there is none, and restores it to the state.
+    pub method: Option<Box<dyn Method + 'p>>,
+    pub state: Option<SavedState>,
+    /// Whether the thread is to leave the method's new state there.
+    pub saves: bool,
+    pub cube: Cube,
+    pub work: u64,
+    pub answers: bool,
+    /// Whether it is of a depth-first lead, which shares its work out and lists in turn.
+    pub leads: bool,
+    /// The thread leaves here what the slice has counted, broken down.
+    pub tally: Tally,
+}
+
+/// A finished search: who finished it, and its count, whole and broken down.
+pub(super) struct Answer {
+    pub method: &'static str,
+    count: Count,
+    tally: Tally,
+}
+
+impl<'p> Race<'p> {
+    /// It is an error if the engines that were forced cannot answer.
+    pub fn new(
+        search: &Search<'p>,
+        mut stage: Stage,
+        settings: &Settings,
+        is_saved: bool,
+    ) -> Result<Race<'p>, Error> {
+        let totals = &mut stage.totals;
+        let mut plan = OpenCubes::new(stage.cubes.take().unwrap_or_default(), totals.count.clone());
+        let order = search.group.as_ref().map_or(1, |group| group.order());
+        plan.scale = stage.hints.scale.unwrap_or(1.0 / order as f64);
+        plan.tally = std::mem::take(&mut totals.tally);
+        let mut listing = None;
+        if search.goal() == Goal::All {
+            let ahead = std::mem::take(&mut totals.kept).into_iter().map(|kept| kept.options);
+            // Overlapping cubes are listed for the sake of their solutions' classes, by the lead alone.
+            let is_open = totals.count.is_zero() && search.roots.is_none();
+            listing = Some(Arc::new(Listing::new(ahead.collect(), is_open, settings.memory)));
+        }
+        let mut race = Race {
+            contestants: Vec::new(),
+            lead: 0,
+            lead_work: 0,
+            plan,
+            has_challengers: false,
+            has_split: false,
+            bound: i128::MIN,
+            stage,
+            listing,
+            saves: is_saved.then_some(0),
+        };
+        if let Some(entry) = first_lead(search, race.stage.hints.lead.as_deref()) {
+            race.contestants.push(Contestant::on(entry, Ground::Plan, &race.plan, search));
+            return Ok(race);
+        }
+        race.admit_challengers(search);
+        race.lead = race.successor().ok_or_else(|| cannot_answer(search))?;
+        let is_endless = settings.time_limit.is_none() && settings.node_limit.is_none();
+        let proves = methods::entries(search).any(|entry| entry.style == Style::Complete);
+        if matches!(search.goal(), Goal::Best(_)) && is_endless && !proves {
+            let is_heuristic = |rival: &Contestant<'_>| rival.entry.style == Style::Heuristic;
+            if race.contestants.iter().any(is_heuristic) {
+                let engines = search.engines;
+                return Err(Error::invalid(format!(
+                    "no engine of {engines:?} can prove an optimum: add another, or give a time limit"
+                )));
+            }
+        }
+        Ok(race)
+    }
+
+    fn leader(&self) -> &Contestant<'p> {
+        &self.contestants[self.lead]
+    }
+
+    /// The number of the lead's cubes that an idle thread could take.
+    pub fn available(&self) -> usize {
+        self.leader().cubes.available()
+    }
+
+    /// The open cubes that have come furthest, of those from which any method could go on.
+    pub fn furthest(&self) -> &OpenCubes {
+        let lead = self.leader();
+        let mut furthest = if lead.is_depth_first() { &lead.cubes } else { &self.plan };
+        for rival in self.contestants.iter().filter(|_| self.listing.is_none()) {
+            let is_cube_by_cube = rival.ground == Ground::Plan && !rival.is_depth_first();
+            if is_cube_by_cube && !self.has_split && rival.cubes.left < furthest.left - 1e-9 {
+                furthest = &rival.cubes;
+            }
+        }
+        furthest
+    }
+
+    /// The answer as it stands, for a method that has found enough.
+    pub fn answer_by(&self, method: &'static str) -> Answer {
+        Answer::of(method, self.furthest())
+    }
+
+    /// The answer, if there is nothing to search.
+    pub fn answer_at_once(&self) -> Option<Answer> {
+        self.plan.is_finished().then(|| self.answer_by(self.leader().name()))
+    }
+
+    /// A thread's next turn, or `None` if there is nothing for it to do just now.
+    pub fn next_turn(&mut self, search: &Search<'p>, thread: usize) -> Option<Turn<'p>> {
+        // Most searches are over before a challenger's first turn, and then none is set up.
+        if self.lead_work >= search.task.setup.tuning.first_slice {
+            self.admit_challengers(search);
+        }
+        let (place, work) = self.pick(search)?;
+        let leads = place == self.lead;
+        let contestant = &mut self.contestants[place];
+        let has_state = contestant.ground != Ground::Branches;
+        let state = self.stage.hints.states.get(contestant.name());
+        let saves = has_state && contestant.saved != self.saves;
+        contestant.saved = self.saves;
+        Some(Turn {
+            contestant: place,
+            entry: contestant.entry,
+            ground: contestant.ground,
+            method: contestant.take_instance(thread, leads),
+            state: state.filter(|_| has_state && contestant.work == 0).cloned(),
+            saves,
+            cube: contestant.cubes.take(thread, self.saves.is_some()),
+            work,
+            answers: contestant.answers,
+            leads: leads && contestant.is_depth_first(),
+            tally: Tally::default(),
+        })
+    }
+
+    /// Who is to work next, and for how long: a challenger that is owed work, or else the lead.
+    pub fn pick(&self, search: &Search<'p>) -> Option<(usize, u64)> {
+        let tuning = &search.task.setup.tuning;
+        for (place, rival) in self.contestants.iter().enumerate() {
+            let is_due = rival.due.is_some_and(|due| due <= self.lead_work);
+            if place != self.lead && is_due && rival.has_room(false) {
+                let most = rival.work.clamp(tuning.first_slice, tuning.last_slice / 8 + 1);
+                match self.owed(search, rival) {
+                    0 => {}
+                    owed => return Some((place, owed.min(most))),
+                }
+            }
+        }
+        self.leader().has_room(true).then(|| (self.lead, self.lead_slice(search)))
+    }
+
+    /// Takes back a turn that did this part of the tree, while this many threads are idle.
+    pub fn end_turn(
+        &mut self,
+        search: &Search<'p>,
+        (thread, turn): (usize, Turn<'p>),
+        (slice, done): (&Slice, f64),
+        idle: usize,
+    ) -> Result<Option<Answer>, Error> {
+        let place = turn.contestant;
+        let contestant = &mut self.contestants[place];
+        self.stage.totals.nodes += slice.nodes;
+        if turn.leads || place == self.lead {
+            self.lead_work += slice.work.max(1);
+        }
+        let threads = turn.method.as_ref().map_or(1, |method| method.threads().max(1));
+        if contestant.is_live() && std::ptr::eq(turn.entry, contestant.entry) {
+            contestant.resting.extend(turn.method.map(|method| (thread, method)));
+            if let Some(state) = turn.state.filter(|_| turn.saves) {
+                self.stage.hints.states.insert(contestant.name().into(), state);
+            }
+        }
+        for (&key, count) in &turn.tally.0 {
+            contestant.cubes.tally.add(key, count);
+        }
+        let spare = if turn.leads { idle.saturating_sub(contestant.cubes.available()) } else { 0 };
+        contestant.give_back(thread, turn.cube, SliceEnd { search, slice, done, spare, threads });
+        if contestant.is_depth_first() && contestant.is_live() {
+            self.bound = self.bound.max(contestant.cubes.bound());
+        }
+        match &slice.status {
+            Status::GaveUp => self.retire(place),
+            Status::Split(cubes) if cubes.is_empty() => {
+                return Ok(Some(Answer::of(turn.entry.engine.name(), &OpenCubes::empty())));
+            }
+            Status::Split(cubes) => self.split(search, cubes),
+            _ => {}
+        }
+        if let Some(answer) = self.answer_of(place) {
+            return Ok(Some(answer));
+        }
+        self.retire_the_futile();
+        if !self.leader().is_live() {
+            self.lead = self.successor().ok_or_else(|| cannot_answer(search))?;
+        }
+        self.review(search, place);
+        Ok(None)
+    }
+
+    /// The search as a checkpoint holds it while it is open. It has each method's state as of the last
+    /// save, or if the search `is_over`, as of now.
+    pub fn open_stage(&mut self, search: &Search<'p>, is_over: bool) -> Stage {
+        let is_saved = self.saves.is_some();
+        self.saves = self.saves.map(|saves| saves + 1);
+        for rival in self.contestants.iter().filter(|_| is_over && is_saved) {
+            let instance = rival.resting.first().filter(|_| rival.ground != Ground::Branches);
+            if let Some(state) = instance.and_then(|(_, method)| method.save()) {
+                self.stage.hints.states.insert(rival.name().into(), Arc::new(state));
+            }
+        }
+        let mut stage = self.stage.clone();
+        let open = self.furthest();
+        if self.lead_work > 0 {
+            stage.hints.lead = Some(self.leader().name().into());
+        }
+        stage.hints.scale = Some(open.scale);
+        stage.totals.count = open.count();
+        stage.totals.tally = open.tally.clone();
+        stage.cubes = Some(if is_saved { open.cubes() } else { Vec::new() });
+        if let Some(listing) = &self.listing {
+            let ahead = listing.ahead().into_iter();
+            stage.totals.kept = ahead.map(|key| Found::new(&search.query, &key)).collect();
+        }
+        stage
+    }
+
+    /// The search as a checkpoint holds it once it is done.
+    pub fn finished_stage(&mut self, Answer { count, tally, .. }: Answer) -> Stage {
+        let Stage { totals, is_side, cut, plan, .. } = std::mem::take(&mut self.stage);
+        Stage { totals: Totals { count, tally, ..totals }, is_side, cut, plan, ..Stage::default() }
+    }
+
+    /// For progress reports, by whichever method is furthest: the part that is done, the part of
+    /// that which this run did, and the count.
+    pub fn progress(&self) -> (f64, f64, Count) {
+        let open = self.furthest();
+        let (mut done, mut lately, mut count) = (1.0 - open.left, open.done, open.count());
+        if let Some(listing) = &self.listing {
+            return (done, lately, count + listing.count_ahead().into());
+        }
+        for rival in self.contestants.iter().filter(|rival| rival.answers && rival.is_live()) {
+            count = count.max(rival.cubes.count());
+            let Some(guess) = rival.guess.filter(|_| rival.ground == Ground::Root) else {
+                continue;
+            };
+            let part = rival.work as f64 / (rival.work as f64 + guess + 1.0);
+            if part > done {
+                (done, lately) = (part, part);
+            }
+        }
+        (done, lately, count)
+    }
+
+    /// The least work that a method says the root will cost.
+    pub fn forecast(&self) -> Option<f64> {
+        let on_root = self.contestants.iter().filter(|rival| rival.ground == Ground::Root);
+        on_root.filter_map(|rival| rival.resting.first()?.1.cost()).reduce(f64::min)
+    }
+
+    fn least_cost(&self) -> Option<f64> {
+        let is_running = |rival: &&Contestant<'_>| {
+            rival.answers && rival.is_live() && rival.ground == Ground::Root
+        };
+        let cost = |rival: &Contestant<'_>| {
+            Some(rival.work as f64 + rival.guess.filter(|&needs| needs > 0.0)?)
+        };
+        self.contestants.iter().filter(is_running).filter_map(cost).reduce(f64::min)
+    }
+
+    /// A depth-first method works on the plan. Any other works on the root if that will do, since it
+    /// then has one cube to set up, and otherwise goes through the plan cube by cube.
+    fn admit_challengers(&mut self, search: &Search<'p>) {
+        if std::mem::replace(&mut self.has_challengers, true) {
+            return;
+        }
+        let lead = self.contestants.first().map(|lead| lead.entry.engine);
+        for entry in methods::entries(search).filter(|entry| Some(entry.engine) != lead) {
+            let (on_root, on_plan) = match entry.style {
+                Style::DepthFirst => (false, true),
+                _ if search.is_whole() => (true, false),
+                // If the root has no solution, no part of it has.
+                Style::Refuting => (true, search.goal().finds() || search.goal().is_single()),
+                Style::Splitting => (false, false),
+                Style::Complete | Style::Heuristic => (false, true),
+            };
+            if on_plan {
+                self.contestants.push(Contestant::on(entry, Ground::Plan, &self.plan, search));
+            }
+            if on_root {
+                self.contestants.push(Contestant::on_root(entry, search));
+            }
+        }
+        self.retire_the_futile();
+    }
+
+    fn answer_of(&self, place: usize) -> Option<Answer> {
+        let rival = &self.contestants[place];
+        if !rival.is_live() || !rival.cubes.is_finished() {
+            return None;
+        }
+        let name = rival.name();
+        match &self.listing {
+            _ if !rival.answers => (!rival.has_met()).then(|| self.answer_by(name)),
+            // While the list is open, all that a challenger has met has been shown.
+            Some(listing) if place != self.lead || !rival.is_depth_first() => {
+                let shown = listing.count().map(Count::from);
+                let count = if rival.has_met() { shown? } else { rival.cubes.count() };
+                Some(Answer { method: name, count, tally: Tally::default() })
+            }
+            _ => Some(Answer::of(name, &rival.cubes)),
+        }
+    }
+
+    /// Retires those that could only show that there is no solution, once there is one; and in a list
+    /// that has closed, those that cannot take the lead.
+    fn retire_the_futile(&mut self) {
+        let is_closed = self.listing.as_ref().is_some_and(|listing| !listing.is_open());
+        let is_listing_some = self.listing.is_some() && self.has_met();
+        for place in 0..self.contestants.len() {
+            let rival = &self.contestants[place];
+            let is_futile = match rival.entry.style {
+                _ if !rival.answers => rival.has_met() || is_listing_some,
+                Style::DepthFirst => false,
+                Style::Splitting => is_listing_some,
+                _ => is_closed && is_listing_some,
+            };
+            if is_futile && rival.is_live() {
+                self.retire(place);
+            }
+        }
+    }
+
+    /// The contestant that is best fitted to lead, where no depth-first one is there to do so.
+    fn successor(&self) -> Option<usize> {
+        let merit = |&(_, rival): &(usize, &Contestant<'_>)| match rival.entry.style {
+            _ if !rival.answers => 4,
+            Style::DepthFirst => 0,
+            Style::Complete => 1,
+            Style::Refuting => 2,
+            Style::Heuristic | Style::Splitting => 3,
+        };
+        let is_able = |(_, rival): &(usize, &Contestant<'_>)| {
+            rival.is_live() && rival.entry.style != Style::Splitting
+        };
+        Some(self.contestants.iter().enumerate().filter(is_able).min_by_key(merit)?.0)
+    }
+
+    /// Sets the time of a challenger's next turn, and gives the lead to one that has earned it.
+    fn review(&mut self, search: &Search<'p>, place: usize) {
+        let rival = &self.contestants[place];
+        if place != self.lead && rival.is_live() && self.owed(search, rival) == 0 {
+            self.contestants[place].due = Some(self.lead_work + self.lead_slice(search));
+        }
+        let has_earned = |rival: &Contestant<'_>| {
+            let is_able = rival.is_depth_first() && rival.is_live() && rival.answers;
+            let is_faster =
+                || self.standing(search, rival).takes_the_lead(&search.task.setup.tuning);
+            is_able && (rival.cubes.is_finished() || is_faster())
+        };
+        let Some(best) = self.contestants.iter().position(has_earned) else { return };
+        if self.listing.is_none() {
+            self.lead = best;
+        } else if !self.contestants[best].cubes.is_busy() {
+            // It takes over the lead's cubes, since what has been shown must stay done.
+            let resting = std::mem::take(&mut self.contestants[best].resting);
+            let entry = self.contestants[best].entry;
+            let lead = &mut self.contestants[self.lead];
+            (lead.entry, lead.resting) = (entry, resting);
+            self.retire(best);
+        }
+    }
+
+    /// Starts methods anew on cubes that stand for the root, if those are worth it. The first lead goes
+    /// on as a challenger, in case they are a bad start.
+    fn split(&mut self, search: &Search<'p>, cubes: &[Cube]) {
+        let mass: f64 = cubes.iter().map(|cube| cube.mass).sum();
+        let old = self.furthest();
+        if mass >= shares::WORTH_SPLITTING * old.scale * old.left {
+            return;
+        }
+        let mut cubes = cubes.to_vec();
+        for cube in &mut cubes {
+            cube.mass /= mass;
+        }
+        let mut branches = OpenCubes::new(cubes, Count::ZERO);
+        branches.scale = mass;
+        let is_first = !std::mem::replace(&mut self.has_split, true);
+        // The branches of a list lack some solutions, so there they can only show that there is none.
+        let answers = self.listing.is_none();
+        let (old_lead, old_ground) =
+            (self.lead, if is_first { Ground::Plan } else { Ground::Branches });
+        for place in 0..self.contestants.len() {
+            let old = &mut self.contestants[place];
+            let follows = match old.ground {
+                _ if !old.is_live() => false,
+                Ground::Root => is_first && gains_by_branches(old.entry, search.goal()),
+                ground if old.is_depth_first() => {
+                    ground == old_ground && (answers || !is_first || place == old_lead)
+                }
+                ground => ground == Ground::Branches,
+            };
+            if !follows {
+                continue;
+            }
+            let mut new = Contestant::on(old.entry, Ground::Branches, &branches, search);
+            new.answers = answers;
+            let goes_on = old.ground == Ground::Root || is_first && place == old_lead;
+            if old.is_depth_first() && answers {
+                new.resting = std::mem::take(&mut old.resting);
+            }
+            if place == old_lead && (answers && old.is_depth_first() || !goes_on) {
+                self.lead = self.contestants.len();
+            }
+            self.contestants.push(new);
+            if !goes_on {
+                self.retire(place);
+            }
+        }
+    }
+
+    fn retire(&mut self, place: usize) {
+        let contestant = &mut self.contestants[place];
+        contestant.due = None;
+        contestant.resting.clear();
+        if contestant.ground != Ground::Branches {
+            self.stage.hints.states.remove(contestant.name());
+        }
+    }
+
+    /// Slices start short, so that a small search meets its challengers and its threads early.
+    fn lead_slice(&self, search: &Search<'p>) -> u64 {
+        let tuning = &search.task.setup.tuning;
+        self.lead_work.clamp(tuning.first_slice, tuning.last_slice)
+    }
+
+    /// The work that a challenger may still do, until the lead has done more.
+    fn owed(&self, search: &Search<'p>, rival: &Contestant<'_>) -> u64 {
+        let now = self.standing(search, rival);
+        let own = (rival.entry.share)(&now);
+        let is_list_under_way = self.listing.is_some() && self.leader().has_met();
+        let share = match (rival.ground, rival.entry.style) {
+            (_, Style::DepthFirst) if !rival.answers => 1.0,
+            (_, Style::DepthFirst) => own,
+            _ if is_list_under_way => own.min(shares::IDLE),
+            (Ground::Root, _) => own,
+            (Ground::Plan, Style::Complete | Style::Refuting) if search.is_sharded => own,
+            _ => own.min(shares::on_trial(&now)),
+        };
+        let share = share.max(search.task.setup.tuning.least_share);
+        ((share * self.lead_work as f64) as u64).saturating_sub(rival.work)
+    }
+
+    fn has_met(&self) -> bool {
+        !self.stage.totals.kept.is_empty()
+            || !self.plan.count().is_zero()
+            || self.contestants.iter().any(Contestant::has_met)
+    }
+
+    fn standing(&self, search: &Search<'p>, rival: &Contestant<'_>) -> Standing {
+        Standing {
+            goal: search.goal(),
+            has_met: self.has_met(),
+            has_group: search.group.is_some(),
+            has_costs: search.query.sense.is_some(),
+            entries: search.query.model.entries.len() as f64,
+            lead_work: self.lead_work as f64,
+            lead_needs: self.leader().needs(),
+            lead_needs_lately: self.leader().needs_lately(),
+            least_cost: self.least_cost().unwrap_or(f64::INFINITY),
+            work: rival.work as f64,
+            needs: rival.needs(),
+            done: rival.cubes.done,
+        }
+    }
+}
+
+impl Answer {
+    fn of(method: &'static str, cubes: &OpenCubes) -> Answer {
+        Answer { method, count: cubes.count(), tally: cubes.tally.clone() }
+    }
+}
+
+/// The depth-first method that is to lead: the one that led the last run, or else the usual one.
+fn first_lead(search: &Search<'_>, last: Option<&str>) -> Option<&'static Entry> {
+    let is_optimum = matches!(search.goal(), Goal::Best(_));
+    let able = methods::entries(search).filter(|entry| entry.style == Style::DepthFirst);
+    able.min_by_key(|entry| {
+        let is_usual = is_optimum && entry.engine == Engine::Simplex;
+        (last != Some(entry.engine.name()), !is_usual)
+    })
+}
+
+/// Whether a method that is at work on the root is also to be tried on its branches.
+fn gains_by_branches(entry: &Entry, goal: Goal) -> bool {
+    match entry.engine {
+        Engine::Layers => goal != Goal::All,
+        Engine::Learning => goal == Goal::First,
+        _ => false,
+    }
+}
+
+fn cannot_answer(search: &Search<'_>) -> Error {
+    let engines = search.engines;
+    Error::invalid(format!(
+        "no engine of {engines:?} can answer this question: use the engine auto"
+    ))
+}
