@@ -53,10 +53,18 @@
 //! | --- | --- | --- |
 //! | `parallel` | yes | search on several threads, through rayon |
 //! | `clock` | yes | time limits, timed checkpoints and predicted seconds |
+//! | `formats` | yes | [`format`](mod@format): problem files in and out |
+//! | `graph` | yes | [`graph`]: boards, graphs and pictures |
+//! | `queens` | yes | [`queens`]: the questions about them |
 //! | `serde` | no | [`Serialize` and `Deserialize`](mod@format#serde) for problems, solutions and counts |
 //! | `cli` | no | the `quadrille` command |
 //!
 //! With none of them, the library builds for targets such as WebAssembly.
+
+#![cfg_attr(
+    not(all(feature = "formats", feature = "queens")),
+    allow(dead_code, unused_imports, reason = "some tools of the lower floors serve only those")
+)]
 
 mod analysis;
 mod bitset;
@@ -71,9 +79,12 @@ mod sort;
 mod work;
 
 pub mod adapter;
+#[cfg(feature = "formats")]
 pub mod format;
+#[cfg(feature = "graph")]
 pub mod graph;
 pub mod limits;
+#[cfg(feature = "queens")]
 pub mod queens;
 
 // A page of the documentation, and no part of the API.

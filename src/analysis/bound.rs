@@ -1,18 +1,10 @@
 //! A lower bound on the cost of every solution below a node, by Lagrangian relaxation.
 //!
-//! Give each item `i` any price `y(i)`, and let an option's *reduced cost* be its cost less the
-//! prices of its items. A set of options that covers `i` exactly `t(i)` times costs the sum of
-//! `y(i) t(i)` plus its reduced costs. So no solution costs less than
-//!
-//! ```text
-//! sum over items of y(i) * (need(i) if y(i) > 0, else room(i))  +  sum of negative reduced costs
-//! ```
-//!
-//! and one that holds an option of positive reduced cost is costlier by at least that much. This is
-//! true of any prices, so how they are found affects speed alone. They are improved one item at a
-//! time, starting from those of the previous node. Coloured entries are ignored, which only
-//! weakens the bound. All arithmetic is in integers, and rounds down.
+//! Any [prices](super::prices) give a bound. Here they are improved one item at a time, starting from
+//! those of the previous node. Coloured entries are ignored, which only weakens the bound. All
+//! arithmetic is in integers, and rounds down.
 
+use super::PriceBound;
 use crate::problem::{Model, NO_COLOUR, Sense, UNBOUNDED};
 
 /// Costs are scaled to this many bits, and prices kept within 16 times that. An option has fewer
@@ -84,7 +76,9 @@ impl LagrangianBound {
     ) -> i128 {
         self.load(model, chosen, live);
         let sweeps = ((1 << 21) / (self.members.len() + 1)).clamp(1, 32);
-        (0..sweeps).for_each(|_| self.sweep());
+        for _ in 0..sweeps {
+            self.sweep();
+        }
         self.sense.orient(model.total_cost(chosen)) + self.unscale(self.scaled_bound())
     }
 
@@ -121,7 +115,8 @@ impl LagrangianBound {
         self.pruned += u64::from(prunes);
         if !prunes {
             for &option in &self.live {
-                if self.unscale(bound + i128::from(self.reduced[option as usize].max(0))) > spare {
+                let reduced = self.reduced[option as usize];
+                if reduced > 0 && self.unscale(PriceBound(bound).against(reduced.into())) > spare {
                     self.too_costly.push(option);
                 }
             }
@@ -141,7 +136,7 @@ impl LagrangianBound {
             self.place[column.item as usize] = 0;
         }
         self.live.clear();
-        live.for_each(|option| self.live.push(option));
+        self.live.extend(live);
         let plain = |option| model.row(option).iter().filter(|entry| entry.colour == NO_COLOUR);
         for entry in self.live.iter().flat_map(|&option| plain(option)) {
             let place = &mut self.place[entry.item as usize];
@@ -197,12 +192,15 @@ impl LagrangianBound {
     }
 
     fn scaled_bound(&self) -> i128 {
-        let items = self.columns.iter().map(|column| {
+        let mut bound = PriceBound::default();
+        for column in &self.columns {
             let price = self.prices[column.item as usize];
-            i128::from(price) * if price > 0 { column.need } else { column.room } as i128
-        });
-        let gains = self.live.iter().map(|&o| i128::from(self.reduced[o as usize].min(0)));
-        items.chain(gains).sum()
+            bound.add_item(price.into(), column.need as u32, column.room as u32);
+        }
+        for &option in &self.live {
+            bound.add_live(self.reduced[option as usize].into());
+        }
+        bound.0
     }
 }
 

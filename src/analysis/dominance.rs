@@ -113,7 +113,9 @@ impl Reducer<'_> {
 
     fn set(&mut self, item: u32, bounds: Option<Item>) {
         self.items[item as usize] = bounds;
-        self.live(item).into_iter().for_each(|option| self.enqueue(option));
+        for option in self.live(item) {
+            self.enqueue(option);
+        }
     }
 
     fn choose(&mut self, option: u32) {
@@ -148,15 +150,7 @@ impl Reducer<'_> {
             self.choose(options[0]);
             return Some(());
         }
-        let (model, first) = (self.model, options[0]);
-        let entries = || options.iter().flat_map(|&option| model.row(option));
-        let plain = entries().filter(|entry| entry.colour == NO_COLOUR);
-        plain.for_each(|entry| self.marks[entry.item as usize] += 1);
-        let holds_all = |other: &u32| *other != item && self.marks[*other as usize] == size;
-        let supersets: Vec<u32> =
-            model.row(first).iter().map(|e| e.item).filter(holds_all).collect();
-        self.work += 2 * entries().map(|entry| self.marks[entry.item as usize] = 0).count();
-        for other in supersets {
+        for other in self.supersets(item, &options) {
             let Some(wider) = self.items[other as usize] else { continue };
             if !self.is_tight(other) && wider.lo <= bounds.lo {
                 self.set(other, None);
@@ -166,6 +160,28 @@ impl Reducer<'_> {
             }
         }
         Some(())
+    }
+
+    /// The other items that all of an item's live options hold, without a colour.
+    fn supersets(&mut self, item: u32, options: &[u32]) -> Vec<u32> {
+        for &option in options {
+            for entry in self.model.row(option) {
+                self.marks[entry.item as usize] += u32::from(entry.colour == NO_COLOUR);
+            }
+        }
+        let mut supersets = Vec::new();
+        for entry in self.model.row(options[0]) {
+            if entry.item != item && self.marks[entry.item as usize] as usize == options.len() {
+                supersets.push(entry.item);
+            }
+        }
+        for &option in options {
+            for entry in self.model.row(option) {
+                self.marks[entry.item as usize] = 0;
+                self.work += 2;
+            }
+        }
+        supersets
     }
 
     fn examine_option(&mut self, option: u32) {
@@ -196,21 +212,35 @@ impl Reducer<'_> {
         if a == b || self.cost(a) > self.cost(b) {
             return false;
         }
-        let (ours, theirs) = (self.model.row(a), self.model.row(b));
-        let (mut is_spare, mut excludes, mut looks) = (self.cost(b) >= 0, false, 0);
-        let mut holds = |row: &[Entry], entry| {
-            looks += 1 + row.len() / 4;
-            row.contains(entry)
-        };
-        let replaces = theirs.iter().all(|entry| {
-            is_spare &= self.need(entry.item) <= 1;
-            self.need(entry.item) == 0 || holds(ours, entry)
-        }) && ours.iter().filter(|entry| self.is_tight(entry.item)).all(|entry| {
+        let ours = self.model.row(a);
+        let theirs = self.model.row(b);
+        self.work += 2;
+        // Whether a solution that holds both can do without `b`.
+        let mut is_spare = self.cost(b) >= 0;
+        for entry in theirs {
+            let need = self.need(entry.item);
+            if need > 0 && !self.holds(ours, entry) {
+                return false;
+            }
+            is_spare &= need <= 1;
+        }
+        // Whether no solution holds both.
+        let mut excludes = false;
+        for entry in ours {
+            if !self.is_tight(entry.item) {
+                continue;
+            }
+            if !self.holds(theirs, entry) {
+                return false;
+            }
             let takes_one = self.items[entry.item as usize].is_some_and(|bounds| bounds.hi == 1);
             excludes |= takes_one && entry.colour == NO_COLOUR;
-            holds(theirs, entry)
-        });
-        self.work += 2 + looks;
-        replaces && (is_spare || excludes)
+        }
+        is_spare || excludes
+    }
+
+    fn holds(&mut self, row: &[Entry], entry: &Entry) -> bool {
+        self.work += 1 + row.len() / 4;
+        row.contains(entry)
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod linear;
 mod lists;
 pub(crate) mod modular;
 pub(crate) mod parts;
+mod prices;
 pub(crate) mod symmetry;
 pub(crate) mod weights;
 
@@ -14,3 +15,4 @@ pub(crate) use bound::LagrangianBound;
 pub(crate) use dominance::{Reduced, reduce};
 pub(crate) use lists::Lists;
 pub(crate) use parts::Part;
+use prices::PriceBound;

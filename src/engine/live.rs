@@ -1,7 +1,6 @@
 //! The live options, as dancing links of their own.
 
 use super::guide::Guide;
-use crate::bitset::BitSet;
 use crate::problem::Model;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,9 +16,28 @@ pub(super) struct LiveList {
     previous: Vec<u32>,
     next: Vec<u32>,
     states: Vec<State>,
-    /// By option: whether it is projected.
-    shown: BitSet,
+    guide: Guide,
     length: usize,
+}
+
+/// The options of the list that follow a node.
+pub(super) struct Listed<'a> {
+    next: &'a [u32],
+    node: usize,
+}
+
+impl Iterator for Listed<'_> {
+    type Item = u32;
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        let next = self.next[self.node];
+        if next as usize + 1 == self.next.len() {
+            return None;
+        }
+        self.node = next as usize;
+        Some(next)
+    }
 }
 
 impl LiveList {
@@ -29,7 +47,7 @@ impl LiveList {
             previous: vec![head as u32; head + 1],
             next: vec![head as u32; head + 1],
             states: vec![State::Hidden; head],
-            shown: BitSet::of(head, (0..head).filter(|&option| guide.shows(option as u32))),
+            guide: guide.clone(),
             length: 0,
         };
         for shown in [true, false] {
@@ -51,14 +69,12 @@ impl LiveList {
         self.states.get(option as usize) == Some(&State::Live)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = u32> {
-        let head = self.states.len() as u32;
-        let next = move |node: u32| Some(self.next[node as usize]).filter(|&next| next != head);
-        std::iter::successors(next(head), move |&node| next(node))
+    pub fn iter(&self) -> Listed<'_> {
+        Listed { next: &self.next, node: self.states.len() }
     }
 
     pub fn first_shown(&self) -> Option<u32> {
-        self.iter().next().filter(|&option| self.shown[option as usize])
+        self.iter().next().filter(|&option| self.guide.shows(option))
     }
 
     pub fn is_chosen(&self, option: u32) -> bool {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use super::live::LiveList;
+use super::live::{Listed, LiveList};
 use crate::bitset::{self, Ones};
 use crate::problem::Sense;
 
@@ -56,14 +56,30 @@ pub(super) enum Live<'a> {
     Links(&'a LiveList),
 }
 
+pub(super) enum LiveOptions<'a> {
+    Bits(Ones<'a>, &'a [u32]),
+    Links(Listed<'a>),
+}
+
+impl Iterator for LiveOptions<'_> {
+    type Item = u32;
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        match self {
+            LiveOptions::Bits(places, options) => Some(options[places.next()?]),
+            LiveOptions::Links(list) => list.next(),
+        }
+    }
+}
+
 impl<'a> Live<'a> {
     #[inline]
-    pub fn iter(self) -> impl Iterator<Item = u32> + use<'a> {
-        let (bits, links) = match self {
-            Live::Bits { set, options } => (Some(Ones::new(set).map(|o| options[o])), None),
-            Live::Links(list) => (None, Some(list.iter())),
-        };
-        bits.into_iter().flatten().chain(links.into_iter().flatten())
+    pub fn iter(self) -> LiveOptions<'a> {
+        match self {
+            Live::Bits { set, options } => LiveOptions::Bits(Ones::new(set), options),
+            Live::Links(list) => LiveOptions::Links(list.iter()),
+        }
     }
 
     #[inline]
@@ -127,7 +143,9 @@ impl Node<'_> {
             chosen.clear();
             chosen.extend(node.chosen().map(|option| numbers[option]));
             set.fill(0);
-            node.live().map(|o| numbers[o]).for_each(|o| set[o as usize / 64] |= 1 << (o % 64));
+            for option in node.live() {
+                bitset::insert(&mut set, numbers[option] as usize);
+            }
             let live = Live::Bits { set: &set, options: &options };
             hook(&Node { chosen: &chosen, live, ruled_out: &RuledOut::default(), ..*node })
         })

@@ -22,6 +22,7 @@ mod cnf;
 mod dlx;
 mod draft;
 mod error;
+#[cfg(feature = "graph")]
 mod graph;
 mod input;
 mod loaded;
@@ -31,6 +32,7 @@ mod sets;
 pub use cnf::{Cnf, CnfError};
 pub use dlx::{WriteError, read_dlx, write_dlx, write_dlx_numbered};
 pub use error::ReadError;
+#[cfg(feature = "graph")]
 pub use graph::{read_graph, read_unweighted_graph};
 pub use loaded::{Loaded, ReadWarning};
 pub use matrix::{MatrixReader, read_matrix};

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use bitvec::vec::BitVec;
+
 use super::GraphError;
-use crate::bitset::BitSet;
 use crate::limits;
 
 /// The most vertices for which a bit matrix is kept too. It then takes 512 KiB.
@@ -16,7 +17,7 @@ pub(super) struct Adjacency {
     /// The neighbour in each slot.
     targets: Vec<u32>,
     /// Bit `u * vertices + v` says whether `u` and `v` are adjacent.
-    matrix: Option<BitSet>,
+    matrix: Option<BitVec>,
 }
 
 impl Adjacency {
@@ -35,13 +36,14 @@ impl Adjacency {
         }
         let mut free = starts.clone();
         let mut targets = vec![0; 2 * edges.len()];
-        let mut matrix = (vertices <= MATRIX_VERTICES).then(|| BitSet::empty(vertices * vertices));
+        let mut matrix =
+            (vertices <= MATRIX_VERTICES).then(|| BitVec::repeat(false, vertices * vertices));
         // The edges are sorted, so each list fills in ascending order.
         for (u, v) in edges.into_iter().flat_map(|(u, v)| [(u as usize, v), (v as usize, u)]) {
             targets[free[u] as usize] = v;
             free[u] += 1;
             if let Some(matrix) = &mut matrix {
-                matrix.insert(u * vertices + v as usize);
+                matrix.set(u * vertices + v as usize, true);
             }
         }
         Ok(Adjacency { starts, targets, matrix })

@@ -1,7 +1,8 @@
 //! Hamiltonian cycles that need no search, and the check of any cycle.
 
+use bitvec::vec::BitVec;
+
 use super::{Board, Graph, Piece};
-use crate::bitset::BitSet;
 
 impl Graph {
     /// A Hamiltonian cycle from vertex 0, in linear time. `None` only says that no construction
@@ -24,11 +25,17 @@ impl Graph {
     /// first. A cycle has at least three vertices.
     pub(crate) fn is_hamiltonian_cycle(&self, cycle: &[usize]) -> bool {
         let vertices = self.vertex_count();
-        let mut seen = BitSet::empty(vertices);
-        let mut moves = cycle.iter().zip(cycle.iter().cycle().skip(1));
-        vertices >= 3
-            && cycle.len() == vertices
-            && moves.all(|(&u, &v)| self.is_adjacent(u, v) && seen.insert_new(u))
+        if vertices < 3 || cycle.len() != vertices {
+            return false;
+        }
+        let mut seen: BitVec = BitVec::repeat(false, vertices);
+        for (place, &vertex) in cycle.iter().enumerate() {
+            if !self.is_adjacent(vertex, cycle[(place + 1) % vertices]) || seen[vertex] {
+                return false;
+            }
+            seen.set(vertex, true);
+        }
+        true
     }
 }
 

@@ -4,8 +4,9 @@
 
 use std::cmp::Reverse;
 
+use bitvec::vec::BitVec;
+
 use super::{Adjacency, Graph};
-use crate::bitset::BitSet;
 use crate::sort;
 
 /// With this many candidates or fewer, it pays to count the edges among them.
@@ -17,7 +18,7 @@ const TESTS: u64 = 5_000_000;
 /// Maximal cliques that cover every edge. Each starts from the first uncovered edge, and grows by
 /// the candidate that covers the most new edges.
 pub(super) fn edge_cover(lists: &Adjacency) -> Vec<Vec<u32>> {
-    let mut covered = BitSet::empty(lists.slot_count());
+    let mut covered: BitVec = BitVec::repeat(false, lists.slot_count());
     let mut cliques = Vec::new();
     for u in 0..lists.vertex_count() {
         for (slot, &v) in lists.slots(u).zip(lists.neighbours(u)) {
@@ -29,11 +30,11 @@ pub(super) fn edge_cover(lists: &Adjacency) -> Vec<Vec<u32>> {
     cliques
 }
 
-fn cover_edge(lists: &Adjacency, covered: &mut BitSet, u: u32, v: u32) -> Vec<u32> {
+fn cover_edge(lists: &Adjacency, covered: &mut BitVec, u: u32, v: u32) -> Vec<u32> {
     // Starting from the end of lower degree keeps a hub from being scanned once per edge.
     let degree = |vertex: u32| lists.slots(vertex as usize).len();
     let (first, second) = if degree(u) <= degree(v) { (u, v) } else { (v, u) };
-    let gain = |covered: &BitSet, a, b| lists.slot(a, b).map(|slot| u32::from(!covered[slot]));
+    let gain = |covered: &BitVec, a, b| lists.slot(a, b).map(|slot| u32::from(!covered[slot]));
     // Each candidate, with its number of uncovered edges into the clique.
     let mut candidates: Vec<(u32, u32)> = (lists.neighbours(first as usize).iter())
         .filter(|&&w| lists.is_adjacent(second as usize, w as usize))
@@ -43,7 +44,7 @@ fn cover_edge(lists: &Adjacency, covered: &mut BitSet, u: u32, v: u32) -> Vec<u3
     let mut next = Some(second);
     while let Some(member) = next {
         for slot in clique.iter().filter_map(|&earlier| lists.slot(earlier, member)) {
-            covered.insert(slot);
+            covered.set(slot, true);
         }
         clique.push(member);
         candidates
@@ -65,7 +66,7 @@ pub(super) fn partition(graph: &Graph) -> Vec<Vec<u32>> {
 fn partition_by(graph: &Graph, rank: impl Fn(usize) -> usize, few: usize) -> Vec<Vec<u32>> {
     let mut order: Vec<usize> = (0..graph.vertex_count()).collect();
     sort::by_key(&mut order, |&v| rank(v));
-    let mut used = BitSet::empty(order.len());
+    let mut used: BitVec = BitVec::repeat(false, order.len());
     let mut cliques = Vec::new();
     for start in order {
         if used[start] {
@@ -74,7 +75,9 @@ fn partition_by(graph: &Graph, rank: impl Fn(usize) -> usize, few: usize) -> Vec
         let mut candidates: Vec<_> = graph.neighbours(start).filter(|&v| !used[v]).collect();
         sort::by_key(&mut candidates, |&v| rank(v));
         let clique = grow(graph, start, candidates, few, &mut 0);
-        clique.iter().for_each(|&v| used.insert(v as usize));
+        for &member in &clique {
+            used.set(member as usize, true);
+        }
         cliques.push(clique);
     }
     cliques

@@ -2,9 +2,10 @@
 
 use std::iter::once;
 
+use bitvec::vec::BitVec;
+
 use super::Board;
 use super::attacks::Step;
-use crate::bitset::BitSet;
 
 impl Board {
     /// The partition of the squares into lines, for each direction in which the piece slides.
@@ -14,7 +15,7 @@ impl Board {
     }
 
     fn lines(self, step: Step) -> Vec<Vec<u32>> {
-        let mut seen = BitSet::empty(self.squares());
+        let mut seen: BitVec = BitVec::repeat(false, self.squares());
         let mut lines = Vec::new();
         for first in 0..self.squares() {
             if seen[first] {
@@ -25,7 +26,9 @@ impl Board {
             let mut line: Vec<_> =
                 once(first).chain(self.ray(first, step)).map(|v| v as u32).collect();
             line.sort_unstable();
-            line.iter().for_each(|&square| seen.insert(square as usize));
+            for &square in &line {
+                seen.set(square as usize, true);
+            }
             lines.push(line);
         }
         lines

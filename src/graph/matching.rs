@@ -3,8 +3,9 @@
 //! Odd cycles are not contracted, so the matching is maximum on a bipartite graph, such as the
 //! knight's on a flat board, and may fall a little short on others.
 
+use bitvec::vec::BitVec;
+
 use super::Graph;
-use crate::bitset::BitSet;
 
 const NONE: u32 = u32::MAX;
 
@@ -14,7 +15,7 @@ pub(super) fn pairs(graph: &Graph) -> Vec<Vec<u32>> {
     let mut matching = Matching {
         mate: vec![NONE; vertices],
         parent: vec![NONE; vertices],
-        seen: BitSet::empty(vertices),
+        seen: BitVec::repeat(false, vertices),
     };
     for u in 0..vertices {
         if matching.mate[u] == NONE
@@ -38,7 +39,7 @@ struct Matching {
     parent: Vec<u32>,
     /// The vertices that this round's searches have reached. They share none, so a round takes
     /// linear time.
-    seen: BitSet,
+    seen: BitVec,
 }
 
 impl Matching {
@@ -49,7 +50,7 @@ impl Matching {
 
     /// Searches from every single vertex, and says whether the matching grew.
     fn improve(&mut self, graph: &Graph) -> bool {
-        self.seen.clear();
+        self.seen.fill(false);
         let mut grew = false;
         for root in 0..self.mate.len() {
             if self.mate[root] == NONE
@@ -70,18 +71,18 @@ impl Matching {
 
     /// The nearest single vertex that an alternating path from `root` leads to.
     fn search(&mut self, graph: &Graph, root: usize) -> Option<u32> {
-        self.seen.insert(root);
+        self.seen.set(root, true);
         let mut queue = std::collections::VecDeque::from([root]);
         while let Some(u) = queue.pop_front() {
             for v in graph.neighbours(u) {
-                if !self.seen.insert_new(v) {
+                if self.seen.replace(v, true) {
                     continue;
                 }
                 self.parent[v] = u as u32;
                 if self.mate[v] == NONE {
                     return Some(v as u32);
                 }
-                self.seen.insert(self.mate[v] as usize);
+                self.seen.set(self.mate[v] as usize, true);
                 queue.push_back(self.mate[v] as usize);
             }
         }

@@ -24,11 +24,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use adjacency::Adjacency;
-use attacks::Squares;
 pub use board::{Board, Piece, Topology};
 pub use error::GraphError;
 pub use picture::Picture;
 pub(crate) use symmetry::Motion;
+
+/// Some vertices, in turn.
+pub(crate) type Vertices = std::vec::IntoIter<usize>;
 
 /// An undirected graph without loops, on vertices numbered from 0. It has at least one vertex.
 ///
@@ -132,7 +134,7 @@ impl Graph {
     /// The vertices adjacent to a vertex, ascending. There are none if there is no such vertex.
     #[doc(alias = "neighbors")]
     pub fn neighbours(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + use<> {
-        self.neighbour_list(vertex).into_iter().map(|neighbour| neighbour as usize)
+        self.neighbour_list(vertex)
     }
 
     /// The number of neighbours of a vertex, or 0 if there is no such vertex.
@@ -194,12 +196,15 @@ impl Graph {
         head.into_iter().chain(edges).chain(weights.into_iter().map(|weight| weight as u64))
     }
 
-    fn neighbour_list(&self, vertex: usize) -> Squares {
-        match &self.shape {
-            _ if vertex >= self.vertex_count() => Squares::new(),
-            Shape::Board(board) => board.attacked_from(vertex),
-            Shape::Listed(lists) => Squares::from_slice(lists.neighbours(vertex)),
-        }
+    fn neighbour_list(&self, vertex: usize) -> Vertices {
+        let widened =
+            |vertices: &[u32]| -> Vec<_> { vertices.iter().map(|&v| v as usize).collect() };
+        let vertices = match &self.shape {
+            _ if vertex >= self.vertex_count() => Vec::new(),
+            Shape::Board(board) => widened(&board.attacked_from(vertex)),
+            Shape::Listed(lists) => widened(lists.neighbours(vertex)),
+        };
+        vertices.into_iter()
     }
 }
 

@@ -2,18 +2,21 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::iter::once;
 
-use super::Graph;
-use crate::bitset::BitSet;
+use bitvec::vec::BitVec;
+
+use super::{Graph, Vertices};
 
 /// In a set of at most this many vertices, it is quickest to test every pair.
 const FEW: usize = 32;
 
 impl Graph {
     /// A vertex, then its neighbours.
-    pub(crate) fn closed_neighbours(&self, vertex: usize) -> impl Iterator<Item = usize> + use<> {
-        once(vertex).chain(self.neighbours(vertex))
+    pub(crate) fn closed_neighbours(&self, vertex: usize) -> Vertices {
+        let mut vertices = Vec::with_capacity(8);
+        vertices.push(vertex);
+        vertices.extend(self.neighbours(vertex));
+        vertices.into_iter()
     }
 
     /// The mean degree, rounded down. On a board it is known without visiting the squares.
@@ -36,12 +39,14 @@ impl Graph {
 
     /// The independent set that results from taking each of these vertices in turn, if it fits.
     pub(crate) fn first_fit(&self, order: impl IntoIterator<Item = usize>) -> Vec<usize> {
-        let mut barred = BitSet::empty(self.vertex_count());
+        let mut barred: BitVec = BitVec::repeat(false, self.vertex_count());
         let mut set = Vec::new();
         for vertex in order {
             if !barred[vertex] {
                 set.push(vertex);
-                self.closed_neighbours(vertex).for_each(|v| barred.insert(v));
+                for other in self.closed_neighbours(vertex) {
+                    barred.set(other, true);
+                }
             }
         }
         set

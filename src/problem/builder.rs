@@ -159,10 +159,10 @@ impl<I, P, C> Builder<I, P, C> {
         &self.problem.payloads
     }
 
-    /// Runs a step, unless an earlier one failed, and keeps its mistake.
-    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<(), BuildError>) {
+    /// Keeps the mistake of a step, unless an earlier one has failed.
+    fn note(&mut self, step: Result<(), BuildError>) {
         if self.mistake.is_none() {
-            self.mistake = step(self).err();
+            self.mistake = step.err();
         }
     }
 }
@@ -196,20 +196,14 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
         payload: P,
         items: impl IntoIterator<Item = I>,
     ) -> OptionBuilder<'_, I, P, C> {
-        let option = self.problem.option_count();
-        self.attempt(|Builder { problem, .. }| {
-            BuildError::check_size(0, option + 1, 0)?;
-            problem.model.starts.push(problem.model.entries.len() as u32);
-            problem.payloads.push(payload);
-            Ok(())
-        });
+        let option = self.add_option(payload);
         OptionBuilder { builder: self, option }.items(items)
     }
 
     /// Reopens an earlier option, to add items or cost to it. See [`Problem::into_builder`].
     pub fn amend(&mut self, option: usize) -> OptionBuilder<'_, I, P, C> {
         if option >= self.problem.option_count() {
-            self.attempt(|_| Err(BuildError::UnknownOption { option }));
+            self.note(Err(BuildError::UnknownOption { option }));
         }
         OptionBuilder { builder: self, option }
     }
@@ -238,23 +232,48 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
     }
 
     fn declare(&mut self, names: impl IntoIterator<Item = I>, item: Option<Item>) -> &mut Self {
-        self.attempt(|Builder { problem, .. }| {
-            let names = names.into_iter();
-            BuildError::check_size(names.size_hint().0, 0, 0)?;
-            for name in names {
-                let Some(item) = item else {
-                    return Err(BuildError::BackwardBounds { item: format!("{name:?}") });
-                };
-                BuildError::check_size(problem.items.len() + 1, 0, 0)?;
-                if let (old, false) = problem.items.to_mut().insert_full(name) {
-                    let item = format!("{:?}", problem.items[old]);
-                    return Err(BuildError::DuplicateItem { item });
-                }
-                problem.model.items.push(item);
-            }
-            Ok(())
-        });
+        let mut names = names.into_iter();
+        self.note(BuildError::check_size(names.size_hint().0, 0, 0));
+        while self.mistake.is_none()
+            && let Some(name) = names.next()
+        {
+            self.mistake = self.add_item(name, item).err();
+        }
         self
+    }
+
+    /// `item` is `None` if its bounds are backwards.
+    fn add_item(&mut self, name: I, item: Option<Item>) -> Result<(), BuildError> {
+        let Problem { model, items, .. } = &mut self.problem;
+        let Some(item) = item else {
+            return Err(BuildError::BackwardBounds { item: format!("{name:?}") });
+        };
+        BuildError::check_size(items.len() + 1, 0, 0)?;
+        if let (old, false) = items.to_mut().insert_full(name) {
+            return Err(BuildError::DuplicateItem { item: format!("{:?}", items[old]) });
+        }
+        model.items.push(item);
+        Ok(())
+    }
+
+    /// Adds an option without items, and gives its number.
+    fn add_option(&mut self, payload: P) -> usize {
+        let option = self.problem.option_count();
+        self.note(BuildError::check_size(0, option + 1, 0));
+        if self.mistake.is_none() {
+            let Problem { model, payloads, .. } = &mut self.problem;
+            model.starts.push(model.entries.len() as u32);
+            payloads.push(payload);
+        }
+        option
+    }
+
+    /// Says whether all is still well.
+    fn try_entry(&mut self, option: usize, name: I, colour: Option<C>) -> bool {
+        if self.mistake.is_none() {
+            self.mistake = self.add_entry(option, &name, colour).err();
+        }
+        self.mistake.is_none()
     }
 
     fn add_entry(&mut self, option: usize, name: &I, colour: Option<C>) -> Result<(), BuildError> {
@@ -320,7 +339,12 @@ pub struct OptionBuilder<'b, I, P = (), C = ()> {
 impl<I: Eq + Hash + Debug, P, C: Eq + Hash> OptionBuilder<'_, I, P, C> {
     /// Adds items, without colour.
     pub fn items(self, items: impl IntoIterator<Item = I>) -> Self {
-        self.entries(items.into_iter().map(|item| (item, None)))
+        for item in items {
+            if !self.builder.try_entry(self.option, item, None) {
+                break;
+            }
+        }
+        self
     }
 
     /// Adds a secondary item, and gives it a colour.
@@ -332,21 +356,25 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> OptionBuilder<'_, I, P, C> {
     /// Adds secondary items, and gives each a colour.
     #[doc(alias = "colors")]
     pub fn colours(self, items: impl IntoIterator<Item = (I, C)>) -> Self {
-        self.entries(items.into_iter().map(|(item, colour)| (item, Some(colour))))
+        for (item, colour) in items {
+            if !self.builder.try_entry(self.option, item, Some(colour)) {
+                break;
+            }
+        }
+        self
     }
 
     /// Adds to the option's cost, which starts at 0 and may be negative.
     pub fn cost(self, cost: i64) -> Self {
         let option = self.option;
-        self.builder.attempt(|builder| {
-            let costs = &mut builder.problem.model.costs;
-            if cost != 0 {
-                costs.resize(costs.len().max(option + 1), 0);
-                let sum = costs[option].checked_add(cost);
-                costs[option] = sum.ok_or(BuildError::CostOverflow { option })?;
+        let costs = &mut self.builder.problem.model.costs;
+        if cost != 0 && self.builder.mistake.is_none() {
+            costs.resize(costs.len().max(option + 1), 0);
+            match costs[option].checked_add(cost) {
+                Some(sum) => costs[option] = sum,
+                None => self.builder.mistake = Some(BuildError::CostOverflow { option }),
             }
-            Ok(())
-        });
+        }
         self
     }
 
@@ -358,15 +386,10 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> OptionBuilder<'_, I, P, C> {
     /// Adds entries whose items and colours the problem has.
     #[cfg(feature = "serde")]
     pub(super) fn numbered(self, entries: Vec<Entry>) {
-        let mut entries = entries.into_iter();
-        self.builder.attempt(|b| entries.try_for_each(|entry| b.add_numbered(self.option, entry)));
-    }
-
-    fn entries(self, mut entries: impl Iterator<Item = (I, Option<C>)>) -> Self {
-        let option = self.option;
-        self.builder.attempt(|builder| {
-            entries.try_for_each(|(item, colour)| builder.add_entry(option, &item, colour))
-        });
-        self
+        for entry in entries {
+            if self.builder.mistake.is_none() {
+                self.builder.mistake = self.builder.add_numbered(self.option, entry).err();
+            }
+        }
     }
 }

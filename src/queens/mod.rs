@@ -25,6 +25,7 @@ mod irredundance;
 mod periodic;
 mod pursuit;
 mod question;
+mod small_set;
 
 pub use armies::{Armies, ArmiesKind};
 pub use boundary::{Boundary, BoundaryKind, Unattacked, UnattackedKind};

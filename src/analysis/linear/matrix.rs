@@ -1,16 +1,6 @@
-//! A problem as inequalities, and what prices prove about it.
-//!
-//! Give each row `i` any price `y(i)`, and let an option's *reduced cost* be its cost less the prices
-//! of its rows. A set of options that holds `i` exactly `t(i)` times costs the sum of `y(i) t(i)` plus
-//! its reduced costs. So no solution costs less than
-//!
-//! ```text
-//! sum of min(y(i) lo(i), y(i) hi(i))  +  reduced costs of the chosen  +  negative ones of the live
-//! ```
-//!
-//! With every cost taken as 0, a positive bound shows that there is no solution (Farkas).
+//! A problem as inequalities, and what the [prices](crate::analysis::prices) of its rows prove.
 
-use crate::analysis::Lists;
+use crate::analysis::{Lists, PriceBound};
 use crate::problem::{Model, NO_COLOUR, Sense};
 
 /// Prices are multiples of 2 to minus this power, and at most 2 to the other, so no sum overflows.
@@ -39,7 +29,7 @@ pub(crate) struct Matrix {
 #[derive(Default)]
 pub(crate) struct Proof {
     /// The bound, and the reduced cost of each live option, in fixed point.
-    bound: i128,
+    bound: PriceBound,
     reduced: Vec<i128>,
     prices: Vec<i128>,
 }
@@ -85,20 +75,21 @@ impl Proof {
     /// Whether weights show that a node, which has these chosen and live options, has no solution.
     pub fn refutes(&mut self, matrix: &Matrix, weights: &[f64], node: (&[u32], &[u32])) -> bool {
         self.work_out(matrix, (weights, f64::from(1 << FRACTION_BITS)), node, 0);
-        self.bound > 0
+        self.bound.0 > 0
     }
 
     /// An oriented cost that no solution beats.
     pub fn bound(&self, matrix: &Matrix) -> i128 {
         let grain = matrix.grain << FRACTION_BITS;
-        -(-self.bound).div_euclid(grain) * matrix.grain
+        -(-self.bound.0).div_euclid(grain) * matrix.grain
     }
 
     /// For each live option: whether every solution within a cost limit holds it, or lacks it, if either.
     pub fn fixings(&self, matrix: &Matrix, limit: i128) -> impl Iterator<Item = Option<bool>> {
         let limit = (limit - limit.rem_euclid(matrix.grain)).saturating_mul(1 << FRACTION_BITS);
-        let spare = limit.saturating_sub(self.bound);
-        self.reduced.iter().map(move |reduced| (reduced.abs() > spare).then_some(*reduced < 0))
+        let fixing =
+            move |&reduced: &i128| (self.bound.against(reduced) > limit).then_some(reduced < 0);
+        self.reduced.iter().map(fixing)
     }
 
     fn work_out(
@@ -122,10 +113,16 @@ impl Proof {
         };
         self.reduced.clear();
         self.reduced.extend(live.iter().map(reduced));
-        let rows = prices.iter().zip(&matrix.bounds);
-        let rows =
-            rows.map(|(&price, &(lo, hi))| price * i128::from(if price > 0 { lo } else { hi }));
-        let gains = self.reduced.iter().map(|&reduced| reduced.min(0));
-        self.bound = rows.chain(chosen.iter().map(reduced)).chain(gains).sum();
+        let mut bound = PriceBound::default();
+        for (&price, &(lo, hi)) in prices.iter().zip(&matrix.bounds) {
+            bound.add_item(price, lo, hi);
+        }
+        for option in chosen {
+            bound.add_chosen(reduced(option));
+        }
+        for &reduced in &self.reduced {
+            bound.add_live(reduced);
+        }
+        self.bound = bound;
     }
 }

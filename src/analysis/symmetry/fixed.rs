@@ -7,6 +7,7 @@
 use foldhash::{HashSet, HashSetExt};
 
 use crate::problem::{Entry, Item, Model, NO_COLOUR, UNBOUNDED};
+use crate::sort;
 
 pub(crate) struct Fixed {
     pub model: Model,
@@ -25,7 +26,7 @@ impl Fixed {
         let mut fixed = Fixed { model: Model::new(), orbits: Vec::new() };
         fixed.model.items = whole.items.iter().zip(used).map(left).collect();
         let (mut live, mut entries) = (live.to_vec(), Vec::new());
-        live.sort_by_key(|&option| least[option as usize]);
+        sort::by_number(&mut live, |&option| least[option as usize].into());
         for orbit in live.chunk_by(|&a, &b| least[a as usize] == least[b as usize]) {
             entries.clear();
             entries.extend(orbit.iter().flat_map(|&option| whole.row(option)));

@@ -8,6 +8,7 @@
 use std::collections::VecDeque;
 
 use super::graph::Graph;
+use crate::sort;
 use crate::work::WorkBudget;
 
 /// The work of following an edge, and of a step of a split.
@@ -53,7 +54,7 @@ impl<'g> Partition<'g> {
         let class = |&vertex: &u32| (graph.classes[vertex as usize], mark(vertex));
         let n = graph.vertices();
         let mut row: Vec<u32> = (0..n as u32).collect();
-        row.sort_by_key(class);
+        sort::by_key(&mut row, class);
         let (mut vertices, mut cells) = (vec![Vertex::default(); n], vec![Cell::default(); n]);
         let (mut queue, mut cell) = (VecDeque::new(), 0);
         for run in row.chunk_by(|a, b| class(a) == class(b)) {

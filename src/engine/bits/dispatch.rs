@@ -12,9 +12,7 @@ impl Descent<'_, '_, '_> {
     pub fn start(&mut self, table: &Table, node: Residual<'_>) -> Flow {
         match Instructions::best(self.context.tuning.portable) {
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512(_, simd) | Instructions::Avx2(simd) => {
-                self.enter(simd, table, node)
-            }
+            Instructions::Avx2(simd) => self.enter(simd, table, node),
             Instructions::Portable => self.enter(Portable, table, node),
         }
     }

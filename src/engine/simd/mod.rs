@@ -3,26 +3,20 @@
 //! The sliced search is written once over [`Bitwise`], and the bitset kernel over [`Bytewise`].
 //! Invariant: every implementation gives the same results.
 //!
-//! `avx2` and `avx512` have unsafe code, since instructions that are chosen at run time
+//! `avx2` is the crate's only unsafe code, since instructions that are chosen at run time
 //! cannot be called from generic code without it. Its gain is measured in `docs/performance.md`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 mod portable;
 
 #[cfg(target_arch = "x86_64")]
 use avx2::Avx2;
-#[cfg(target_arch = "x86_64")]
-use avx512::Avx512;
 pub(super) use portable::{Portable, Squeeze};
 
 /// The instructions that a search may use.
 #[derive(Clone, Copy)]
 pub(super) enum Instructions {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512, Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     Portable,
@@ -35,8 +29,7 @@ impl Instructions {
         if !portable {
             #[cfg(target_arch = "x86_64")]
             if let Some(avx2) = Avx2::detect() {
-                let wider = Avx512::detect(avx2).filter(|_| !cfg!(quadrille_avx2));
-                return wider.map_or(Instructions::Avx2(avx2), |it| Instructions::Avx512(it, avx2));
+                return Instructions::Avx2(avx2);
             }
         }
         Instructions::Portable
@@ -218,9 +211,6 @@ mod tests {
             let places = round as u32 % 64;
             let expected = planes(Portable, three, places);
             assert_eq!(planes(avx2, three, places), expected);
-            assert!(
-                Avx512::detect(avx2).is_none_or(|simd| planes(simd, three, places) == expected)
-            );
             assert_eq!(results(avx2, a, b, words), results(Portable, a, b, words));
         }
     }

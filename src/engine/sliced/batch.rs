@@ -8,7 +8,6 @@
 
 use super::circuit::{Circuit, Demand};
 use super::gates::Output;
-use super::wires::Inputs;
 use crate::bitset::Ones;
 use crate::engine::simd::{Bitwise, Plane};
 
@@ -177,7 +176,7 @@ impl Batch {
         circuit: &Circuit,
         present: &Plane,
     ) {
-        let (bits, live) = (self.bits.as_flattened(), circuit.columns.connect(&self.planes));
+        let bits = self.bits.as_flattened();
         let branched = &mut self.branched[..circuit.demands.len()];
         let (mut fewest, mut solved) = ([Plane::FULL; DIGITS], *present);
         for (demand, better) in circuit.demands.iter().zip(branched.iter_mut()) {
@@ -186,7 +185,8 @@ impl Batch {
                 *better = Plane::EMPTY;
                 continue;
             }
-            let mut degree = count::<DIGITS>(simd, live.part(demand.column.clone()));
+            let options = &circuit.columns[demand.column.clone()];
+            let mut degree = count::<DIGITS>(simd, &self.planes, options);
             if demand.digits > 0 {
                 subtract_need(simd, &mut degree, bits, demand);
             }
@@ -353,11 +353,15 @@ fn transpose_eight<const CELL: u32>(simd: impl Bitwise, rows: &mut [Plane; 8]) {
 
 /// How many of some options are live. Once the top digit is set, it stays so.
 #[inline(always)]
-fn count<const DIGITS: usize>(simd: impl Bitwise, mut live: Inputs<'_>) -> [Plane; DIGITS] {
+fn count<const DIGITS: usize>(
+    simd: impl Bitwise,
+    live: &[Plane],
+    options: &[u32],
+) -> [Plane; DIGITS] {
     let mut sum = [Plane::EMPTY; DIGITS];
-    while let Some(row) = live.take(4) {
-        let (ones, first) = simd.add_bits(sum[0], row.get(0), row.get(1));
-        let (ones, second) = simd.add_bits(ones, row.get(2), row.get(3));
+    for &[a, b, c, d] in options.as_chunks().0 {
+        let (ones, first) = simd.add_bits(sum[0], live[a as usize], live[b as usize]);
+        let (ones, second) = simd.add_bits(ones, live[c as usize], live[d as usize]);
         let (twos, mut carry) = simd.add_bits(sum[1], first, second);
         (sum[0], sum[1]) = (ones, twos);
         for digit in &mut sum[2..DIGITS - 1] {

@@ -16,7 +16,6 @@
 use std::ops::Range;
 
 use super::gates::{Gates, UNROLLED};
-use super::wires::Wires;
 use crate::problem::{Model, NO_COLOUR, Remainder};
 
 /// No bit of the state.
@@ -53,7 +52,7 @@ pub(super) struct Circuit {
     pub exact: Gates,
     /// In the order in which ties are broken.
     pub demands: Vec<Demand>,
-    pub columns: Wires,
+    pub columns: Vec<u32>,
     /// By move: its option. The first moves are the options themselves, and exclude no other.
     pub moves: Vec<u32>,
     /// The moves that branch once every item is met.
@@ -465,7 +464,7 @@ impl Compiler {
             *option = ranks.get(*option as usize).copied().unwrap_or(moves as u32);
         }
         circuit.columns.clear();
-        circuit.columns.extend(slots);
+        circuit.columns.extend_from_slice(slots);
         for effects in circuit.effects.chunks_exact_mut(moves) {
             order.clear();
             order.extend(spare.iter().map(|&option| effects[option as usize]));

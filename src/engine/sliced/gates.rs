@@ -3,7 +3,6 @@
 //! Neighbours with the same number of inputs form a run, whose loop is unrolled and has no jump that
 //! the processor could guess wrong.
 
-use super::wires::{Inputs, Wires};
 use crate::engine::simd::{Bitwise, Plane};
 
 /// Gates with up to this many inputs have a loop of their own. Others are padded to rows of four.
@@ -13,7 +12,8 @@ pub(super) const UNROLLED: usize = 8;
 pub(super) struct Gates {
     /// The inputs of each gate in a run, and the number of its gates.
     runs: Vec<(usize, usize)>,
-    inputs: Wires,
+    /// Places in the array of planes.
+    inputs: Vec<u32>,
 }
 
 impl Gates {
@@ -49,24 +49,24 @@ impl Gates {
         (mut outputs, mut marks): (&mut [Plane], &mut [u8]),
         put: impl Output,
     ) {
-        let mut inputs = self.inputs.connect(planes);
+        let mut inputs = &self.inputs[..];
         for &(width, gates) in &self.runs {
             let (outputs_here, marks_here);
             (outputs_here, outputs) = outputs.split_at_mut(gates);
             (marks_here, marks) = marks.split_at_mut(gates);
+            let inputs_here;
+            (inputs_here, inputs) = inputs.split_at(width * gates);
             let places = outputs_here.iter_mut().zip(marks_here);
             macro_rules! by_width {
                 ($($width:literal)*) => {
                     match width {
-                        $($width => for (output, mark) in places {
-                            let Some(row) = inputs.take($width) else { break };
-                            put.put(simd, any::<$width>(simd, row), output, mark);
+                        $($width => for ((output, mark), row) in places.zip(inputs_here.as_chunks().0) {
+                            put.put(simd, any::<$width>(simd, planes, row), output, mark);
                         })*
-                        _ => for (output, mark) in places {
-                            let Some(mut row) = inputs.take(width) else { break };
+                        _ => for (gate, (output, mark)) in places.enumerate() {
                             let mut value = Plane::EMPTY;
-                            while let Some(four) = row.take(4) {
-                                value = simd.or(value, any::<4>(simd, four));
+                            for four in inputs_here[gate * width..][..width].as_chunks().0 {
+                                value = simd.or(value, any::<4>(simd, planes, four));
                             }
                             put.put(simd, value, output, mark);
                         }
@@ -84,10 +84,10 @@ pub(super) trait Output: Copy {
 }
 
 #[inline(always)]
-fn any<const N: usize>(simd: impl Bitwise, inputs: Inputs<'_>) -> Plane {
+fn any<const N: usize>(simd: impl Bitwise, planes: &[Plane], inputs: &[u32; N]) -> Plane {
     let mut value = Plane::EMPTY;
-    for at in 0..N {
-        value = simd.or(value, inputs.get(at));
+    for &input in inputs {
+        value = simd.or(value, planes[input as usize]);
     }
     value
 }

@@ -15,16 +15,15 @@
 mod batch;
 mod circuit;
 mod gates;
-mod learning;
 mod paths;
 mod sanity;
-mod wires;
+mod trials;
 
 pub(super) use batch::WIDTH;
 use batch::{Batch, nodes_of};
 use circuit::{Circuit, Compiler};
-use learning::Learning;
 use paths::Paths;
+use trials::Trials;
 
 use super::context::Context;
 use super::simd::{Instructions, Portable};
@@ -70,7 +69,7 @@ pub(super) struct Sliced {
     numbers: Vec<u32>,
     parents: Vec<u32>,
     paths: Paths,
-    learning: Learning,
+    trials: Trials,
 }
 
 impl Sliced {
@@ -86,7 +85,7 @@ impl Sliced {
     ) -> Ending {
         self.live.clear();
         self.live.extend(live);
-        let (weighs, before) = (self.learning.weighs, context.meter.work());
+        let (weighs, before) = (self.trials.weighs, context.meter.work());
         let Some(solutions) = self.explore(context, chosen, weighs, most_work, context.listing)
         else {
             return Ending::GivenUp;
@@ -97,11 +96,11 @@ impl Sliced {
         } else if !self.paths.report(context, chosen, steps) {
             return Ending::Stopped;
         }
-        if self.learning.wants_trial(work, context.tuning.trial_spacing) {
+        if self.trials.wants_trial(work, context.tuning.trial_spacing) {
             let (nodes, before) = (context.meter.nodes, context.meter.work());
             let again = self.explore(context, chosen, !weighs, work + work / 2, false);
             debug_assert!(again.is_none_or(|again| again == solutions));
-            self.learning.judge([work, again.map_or(2 * work, |_| context.meter.work() - before)]);
+            self.trials.judge([work, again.map_or(2 * work, |_| context.meter.work() - before)]);
             context.meter.nodes = nodes;
         }
         Ending::Done
@@ -154,7 +153,7 @@ impl Sliced {
         let fits = self.compiler.compile(
             context.model,
             chosen,
-            self.learning.failures(weighs),
+            self.trials.failures(weighs),
             &mut self.circuit,
         );
         context.meter.charge(compile_work(self.compiler.entries()));
@@ -215,7 +214,7 @@ impl Sliced {
             context.meter.nodes += nodes as u64;
             batches += 1;
             if batches % context.tuning.blame_every == 0 {
-                self.learning.blame(context.model.items.len(), self.batch.failures(&self.circuit));
+                self.trials.blame(context.model.items.len(), self.batch.failures(&self.circuit));
             }
             solutions += bitset::size(&self.batch.solved.0) as u64;
             if (self.waiting + children) * words > MOST_WAITING
@@ -247,8 +246,6 @@ impl Sliced {
     fn evaluate(&mut self, nodes: usize, portable: bool) {
         let Sliced { batch, circuit, .. } = self;
         match Instructions::best(portable) {
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512(simd, _) => batch.evaluate(simd, circuit, nodes),
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2(simd) => batch.evaluate(simd, circuit, nodes),
             Instructions::Portable => batch.evaluate(Portable, circuit, nodes),

@@ -4,8 +4,9 @@ mod shapes;
 mod svg;
 mod text;
 
+use bitvec::vec::BitVec;
+
 use super::{Graph, GraphError};
-use crate::bitset::BitSet;
 
 /// Something drawn on a board or a graph: as text by `Display`, or as an image by
 /// [`svg`](Picture::svg).
@@ -154,17 +155,23 @@ impl Picture {
     }
 
     /// Which of the empty vertices the pieces attack.
-    fn attacked(&self, pieces: &[usize]) -> BitSet {
-        let mut attacked = BitSet::empty(self.marks.len());
-        match self.graph.board().filter(|board| board.piece().slides()) {
+    fn attacked(&self, pieces: &[usize]) -> BitVec {
+        let mut attacked: BitVec = BitVec::repeat(false, self.marks.len());
+        if let Some(board) = self.graph.board().filter(|board| board.piece().slides()) {
             // Going by lines takes linear time, however many pieces share them.
-            Some(board) => (board.line_families().flatten())
-                .filter(|line| line.iter().any(|&v| self.marks[v as usize] == Mark::Piece))
-                .flatten()
-                .for_each(|v| attacked.insert(v as usize)),
-            None => (pieces.iter())
-                .flat_map(|&piece| self.graph.neighbours(piece))
-                .for_each(|v| attacked.insert(v)),
+            for line in board.line_families().flatten() {
+                if line.iter().any(|&vertex| self.marks[vertex as usize] == Mark::Piece) {
+                    for vertex in line {
+                        attacked.set(vertex as usize, true);
+                    }
+                }
+            }
+        } else {
+            for &piece in pieces {
+                for vertex in self.graph.neighbours(piece) {
+                    attacked.set(vertex, true);
+                }
+            }
         }
         attacked
     }

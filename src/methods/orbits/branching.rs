@@ -15,6 +15,7 @@ use foldhash::{HashSet, HashSetExt};
 use crate::analysis::symmetry::{Graph, Group, detect, orbits};
 use crate::engine::{Branching, Decision, Guide, Links};
 use crate::problem::Model;
+use crate::sort;
 use crate::work::WorkBudget;
 
 /// The most subsets of one orbit, and the most branches by subsets of one node.
@@ -156,7 +157,7 @@ impl Node<'_, '_, '_> {
             None => (0..graph.options() as u32).filter(is_free).collect(),
         };
         vertices.iter_mut().for_each(|vertex| *vertex = orbits.least[*vertex as usize]);
-        vertices.sort_by_cached_key(|&v| (Reverse(orbits.of(v).len()), Reverse(self.reach(v)), v));
+        sort::by_key(&mut vertices, |&v| (Reverse(orbits.of(v).len()), Reverse(self.reach(v)), v));
         let orbit = |run: &[u32]| Orbit {
             vertices: orbits.of(run[0]).to_vec(),
             options: orbits.of(run[0]).iter().flat_map(|&v| graph.twins(v)).copied().collect(),

@@ -13,6 +13,7 @@ use super::branching::{Branch, Node};
 use crate::Count;
 use crate::analysis::symmetry::{Graph, detect};
 use crate::engine::{Branching, Cube, Decision, Links, Setup};
+use crate::sort;
 use crate::work::WorkBudget;
 
 /// The work, for each entry, of bringing the links to a leaf.
@@ -75,7 +76,7 @@ impl<'p> Tree<'p> {
     /// The leaves, the largest last.
     pub fn cubes(&self) -> Vec<Cube> {
         let mut leaves: Vec<_> = self.leaves.iter().collect();
-        leaves.sort_by(|a, b| a.mass.total_cmp(&b.mass).then(b.number.cmp(&a.number)));
+        sort::by(&mut leaves, |a, b| a.mass.total_cmp(&b.mass).then(b.number.cmp(&a.number)));
         let cube = |leaf: &Leaf| {
             let mut cube = Cube::of(leaf.decisions.iter().copied());
             (cube.mass, cube.weight) = (leaf.mass, Some(leaf.weight.clone()));

@@ -12,6 +12,7 @@ use super::question::{
 use crate::Error;
 use crate::adapter::{Ladder, Sense, Session};
 use crate::graph::{Graph, GraphError, Picture};
+use crate::sort;
 
 /// Colourings in which no two squares of one colour attack each other. The size is the most
 /// colours that may be used; without one, the fewest possible.
@@ -125,6 +126,6 @@ fn fewest(graph: &Graph) -> (usize, String) {
 fn tidy(mut groups: Groups) -> Groups {
     groups.retain(|group| !group.is_empty());
     groups.iter_mut().for_each(|group| group.sort_unstable());
-    groups.sort_unstable();
+    sort::by(&mut groups, Vec::cmp);
     groups
 }

@@ -1,8 +1,9 @@
 //! Numbers of pieces that no dominating set goes below.
 
+use bitvec::vec::BitVec;
+
 use super::DominationKind;
 use crate::analysis::budget;
-use crate::bitset::BitSet;
 use crate::graph::{Piece, Topology};
 use crate::queens::question::Query;
 
@@ -40,15 +41,19 @@ impl DominationKind {
         if self.total && self.independent {
             return None;
         }
-        let mut dominable = BitSet::empty(graph.vertex_count());
+        let mut dominable: BitVec = BitVec::repeat(false, graph.vertex_count());
         let mut by_gain = vec![0; graph.vertex_count() + 1];
         for vertex in query.allowed() {
             if query.heed().is_err() {
                 return Some(self.theorem(query).map_or((0, None), |(n, why)| (n, Some(why))));
             }
-            by_gain[self.reach(graph, vertex).map(|v| dominable.insert(v)).count()] += 1;
+            let reached = self.reach(graph, vertex);
+            by_gain[reached.len()] += 1;
+            for other in reached {
+                dominable.set(other, true);
+            }
         }
-        if !dominable.is_full() {
+        if !dominable.all() {
             return None;
         }
         // Even the pieces that dominate most must reach as many vertices as there are.
@@ -57,12 +62,16 @@ impl DominationKind {
             |&size: &usize| budget::least_gain_among(sizes.len(), size, &by_gain).is_none();
         let by_gains = *sizes.get(sizes.partition_point(too_few))?;
         // Vertices of which no two can share a piece need one each.
-        let (mut apart, mut near) = (0, BitSet::empty(graph.vertex_count()));
+        let mut apart = 0;
+        let mut near: BitVec = BitVec::repeat(false, graph.vertex_count());
         for vertex in 0..graph.vertex_count() {
             if !near[vertex] {
                 apart += 1;
-                let pieces = self.reach(graph, vertex).filter(|&piece| query.allows(piece));
-                pieces.flat_map(|piece| self.reach(graph, piece)).for_each(|v| near.insert(v));
+                for piece in self.reach(graph, vertex).filter(|&piece| query.allows(piece)) {
+                    for other in self.reach(graph, piece) {
+                        near.set(other, true);
+                    }
+                }
             }
         }
         let (fewest, why) = match by_gains {

@@ -6,10 +6,12 @@
 
 use std::sync::Arc;
 
+use bitvec::vec::BitVec;
+
 use super::DominationKind;
-use crate::bitset::{BitSet, SmallSet};
 use crate::graph::Graph;
 use crate::queens::question::{Choice, HookMaker, Plan, Purpose, Query};
+use crate::queens::small_set::SmallSet;
 use crate::{Error, Node};
 
 /// The hook is for graphs of at most this mean degree.
@@ -68,20 +70,20 @@ pub(super) fn is_connected(graph: &Graph, set: &[usize]) -> bool {
 }
 
 fn is_connected_by_edges(graph: &Graph, set: &[usize]) -> bool {
-    let mut unreached = BitSet::empty(graph.vertex_count());
+    let mut unreached: BitVec = BitVec::repeat(false, graph.vertex_count());
     for &piece in &set[1..] {
-        unreached.insert(piece);
+        unreached.set(piece, true);
     }
     let mut stack = vec![set[0]];
     while let Some(piece) = stack.pop() {
         for other in graph.neighbours(piece) {
             if unreached[other] {
-                unreached.remove(other);
+                unreached.set(other, false);
                 stack.push(other);
             }
         }
     }
-    unreached.size() == 0
+    unreached.not_any()
 }
 
 struct Tree<const W: usize> {

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use bitvec::vec::BitVec;
+
 use super::DominationKind;
 use super::connected::is_connected;
 use crate::adapter::{Sense, Session};
-use crate::bitset::BitSet;
 use crate::graph::{Piece, Topology};
 use crate::queens::question::{Choice, Draft, Known, Label, Plan, Query, Rules};
 use crate::{Error, Goal};
@@ -28,14 +29,16 @@ impl DominationKind {
             self.drop_spares(query, &mut held);
         }
         let is_wanted =
-            self.sense == Sense::Least && query.size.is_none_or(|size| size < held.size());
+            self.sense == Sense::Least && query.size.is_none_or(|size| size < held.count_ones());
         if is_wanted && let Some(set) = self.on_even_squares(query, session)? {
-            held = BitSet::empty(held.bound());
-            set.into_iter().for_each(|square| held.insert(square));
+            held.fill(false);
+            for square in set {
+                held.set(square, true);
+            }
             source = "a search among the even squares";
         }
-        let spare = query.size.map_or(0, |size| size.saturating_sub(held.size()));
-        let set = held.iter().chain(query.allowed().filter(|&v| !held[v]).take(spare));
+        let spare = query.size.map_or(0, |size| size.saturating_sub(held.count_ones()));
+        let set = held.iter_ones().chain(query.allowed().filter(|&v| !held[v]).take(spare));
         Ok(Known {
             groups: vec![set.collect()],
             note: format!("the placement comes from {source}"),
@@ -109,10 +112,10 @@ impl DominationKind {
     }
 
     /// After the given pieces, each piece dominates as many new vertices as it can, while it `goes_on`.
-    pub(super) fn greedy(&self, query: &Query, goes_on: impl Fn() -> bool) -> BitSet {
+    pub(super) fn greedy(&self, query: &Query, goes_on: impl Fn() -> bool) -> BitVec {
         let graph = &query.graph;
-        let mut open = BitSet::full(graph.vertex_count());
-        let mut held = BitSet::empty(graph.vertex_count());
+        let mut open: BitVec = BitVec::repeat(true, graph.vertex_count());
+        let mut held: BitVec = BitVec::repeat(false, graph.vertex_count());
         // A vertex's key is at least its gain, which only falls.
         let key = |v| if query.is_given(v) { usize::MAX } else { graph.degree(v) + 1 };
         let mut queue: BinaryHeap<_> =
@@ -124,8 +127,10 @@ impl DominationKind {
             }
             let gain = self.reach(graph, vertex).filter(|&v| open[v]).count();
             if given || gain == key {
-                held.insert(vertex);
-                self.reach(graph, vertex).for_each(|v| open.remove(v));
+                held.set(vertex, true);
+                for other in self.reach(graph, vertex) {
+                    open.set(other, false);
+                }
             } else if gain > 0 {
                 queue.push((gain, Reverse(vertex)));
             }
@@ -134,13 +139,10 @@ impl DominationKind {
     }
 
     /// Takes out the pieces that a set can do without, until a limit is reached.
-    fn drop_spares(&self, query: &Query, held: &mut BitSet) {
+    fn drop_spares(&self, query: &Query, held: &mut BitVec) {
         let graph = &query.graph;
-        let mut times = vec![0u32; graph.vertex_count()];
-        let mut set: Vec<usize> = held.iter().collect();
-        for vertex in set.iter().flat_map(|&piece| self.reach(graph, piece)) {
-            times[vertex] += 1;
-        }
+        let mut set: Vec<usize> = held.iter_ones().collect();
+        let mut times = self.times_dominated(graph, &set);
         // In a connected set, a piece may become spare once another has gone.
         let mut place = set.len();
         while place > 0 && query.heed().is_ok() {
@@ -154,7 +156,7 @@ impl DominationKind {
                 set.insert(place, piece);
                 continue;
             }
-            held.remove(piece);
+            held.set(piece, false);
             for vertex in self.reach(graph, piece) {
                 times[vertex] -= 1;
             }
@@ -166,7 +168,7 @@ impl DominationKind {
 
     /// Whether the greedy rule shows that there is a dominating set of the query's size.
     pub(in crate::queens) fn is_easy(&self, query: &Query) -> bool {
-        let set: Vec<usize> = self.greedy(query, || true).iter().collect();
+        let set: Vec<usize> = self.greedy(query, || true).iter_ones().collect();
         query.size.is_some_and(|size| (set.len()..=query.allowed().count()).contains(&size))
             && query.given.iter().all(|&vertex| query.allows(vertex))
             && self.score(&Query::new(query.graph.clone(), None), &[set]).is_some()
@@ -175,11 +177,11 @@ impl DominationKind {
 
 /// A connected set, after Guha and Khuller: of the vertices next to it, the one that dominates the most
 /// new ones joins, while it `goes_on`. The given pieces are next to it in the end.
-fn greedy_tree(query: &Query, goes_on: impl Fn() -> bool) -> BitSet {
+fn greedy_tree(query: &Query, goes_on: impl Fn() -> bool) -> BitVec {
     let graph = &query.graph;
-    let mut open = BitSet::full(graph.vertex_count());
+    let mut open: BitVec = BitVec::repeat(true, graph.vertex_count());
     let mut open_count = graph.vertex_count();
-    let mut held = BitSet::empty(graph.vertex_count());
+    let mut held: BitVec = BitVec::repeat(false, graph.vertex_count());
     let hub = query.allowed().max_by_key(|&vertex| (query.is_given(vertex), graph.degree(vertex)));
     // A vertex's key is at least its gain, which only falls.
     let mut queue: BinaryHeap<_> =
@@ -193,17 +195,17 @@ fn greedy_tree(query: &Query, goes_on: impl Fn() -> bool) -> BitSet {
             queue.push((new.len(), vertex));
             continue;
         }
-        held.insert(vertex);
+        held.set(vertex, true);
         open_count -= new.len();
         for other in new {
-            open.remove(other);
+            open.set(other, false);
             if other != vertex && query.allows(other) {
                 queue.push((graph.degree(other), other));
             }
         }
     }
     for &vertex in &query.given {
-        held.insert(vertex);
+        held.set(vertex, true);
     }
     held
 }

@@ -17,11 +17,36 @@ use super::question::{
 };
 use crate::Error;
 use crate::adapter::{Ladder, Sense, Session};
-use crate::bitset::BitSet;
-use crate::graph::Graph;
+use crate::graph::{Graph, Vertices};
 
-/// From this many pieces on, costs find the fewest sooner than a ladder of sizes does, unless they slide.
-const MANY_PIECES: usize = 8;
+impl DominationKind {
+    /// The items and options, with frames where they help.
+    fn covering(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
+        let graph = &query.graph;
+        let pieces = Label::new("pieces", 0);
+        let cliques = Cliques::new(graph, if self.independent { query.cliques() } else { vec![] });
+        let mut draft: Draft = query.draft(0, 0, entries(query) + cliques.entries())?;
+        draft.primary_times(Label::range("vertex", graph.vertex_count()), 1..);
+        draft.primary_times([pieces], purpose.sizes(size));
+        draft.secondary(Label::range("clique", cliques.len()));
+        for vertex in query.allowed() {
+            query.limits.check()?;
+            if let Some(option) = query.place(&mut draft, vertex, 0)? {
+                option
+                    .items([pieces])
+                    .cost(query.cost(vertex, purpose))
+                    .items(self.reach(graph, vertex).map(|v| Label::new("vertex", v)))
+                    .items(cliques.through(vertex).map(|c| Label::new("clique", c)));
+            }
+        }
+        match frames::suit(query, size, purpose) {
+            Some(board) => {
+                frames::add(draft, board, size, &|vertex| self.reach(graph, vertex).collect())
+            }
+            None => Plan::new(draft),
+        }
+    }
+}
 
 /// Sets of pieces that attack or occupy every square. Without a size, the smallest, or in a graph with
 /// [weights](Graph::with_weights) the lightest.
@@ -92,6 +117,9 @@ impl Domination {
 
 impl Kind for DominationKind {}
 
+/// From this many pieces on, costs find the fewest sooner than a ladder of sizes does, unless they slide.
+const MANY_PIECES: usize = 8;
+
 impl Rules for DominationKind {
     fn subject(&self) -> String {
         let flags = [
@@ -148,7 +176,7 @@ impl Rules for DominationKind {
             && is_plain
             && !slides
             && (MANY_PIECES..=worst).contains(&bound);
-        if is_loose && self.greedy(query, || true).size() > bound {
+        if is_loose && self.greedy(query, || true).count_ones() > bound {
             return Ok(Levels::Size(Sense::Least));
         }
         Ok(Levels::Ladder(Ladder::new(Sense::Least, bound, worst).because(why)))
@@ -196,50 +224,32 @@ impl DominationKind {
     };
     pub(super) const INDEPENDENT: Self = Self { independent: true, ..Self::PLAIN };
 
-    /// The encoding of the module's description, with frames where they help.
-    fn covering(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
-        let (graph, pieces) = (&query.graph, Label::new("pieces", 0));
-        let cliques = Cliques::new(graph, if self.independent { query.cliques() } else { vec![] });
-        let mut draft: Draft = query.draft(0, 0, entries(query) + cliques.entries())?;
-        draft.primary_times(Label::range("vertex", graph.vertex_count()), 1..);
-        draft.primary_times([pieces], purpose.sizes(size));
-        draft.secondary(Label::range("clique", cliques.len()));
-        for vertex in query.allowed() {
-            query.limits.check()?;
-            if let Some(option) = query.place(&mut draft, vertex, 0)? {
-                option
-                    .items([pieces])
-                    .cost(query.cost(vertex, purpose))
-                    .items(self.reach(graph, vertex).map(|v| Label::new("vertex", v)))
-                    .items(cliques.through(vertex).map(|c| Label::new("clique", c)));
-            }
-        }
-        match frames::suit(query, size, purpose) {
-            Some(board) => {
-                frames::add(draft, board, size, &|vertex| self.reach(graph, vertex).collect())
-            }
-            None => Plan::new(draft),
-        }
-    }
-
     /// The definition, but for minimality.
     fn holds(&self, graph: &Graph, set: &[usize]) -> bool {
-        let mut dominated = BitSet::empty(graph.vertex_count());
-        set.iter().flat_map(|&v| self.reach(graph, v)).for_each(|v| dominated.insert(v));
-        dominated.is_full()
+        !self.times_dominated(graph, set).contains(&0)
             && (!self.independent || graph.is_independent(set))
             && (!self.connected || connected::is_connected(graph, set))
     }
 
     /// Whether a set that [`holds`](Self::holds) still does without one of its pieces.
     fn has_spare(&self, graph: &Graph, set: &[usize]) -> bool {
-        let mut times = vec![0u32; graph.vertex_count()];
-        set.iter().flat_map(|&v| self.reach(graph, v)).for_each(|v| times[v] += 1);
+        let times = self.times_dominated(graph, set);
         let without = |piece| Vec::from_iter(set.iter().copied().filter(|&v| v != piece));
         set.iter().any(|&piece| {
             self.reach(graph, piece).all(|v| times[v] > 1)
                 && (!self.connected || connected::is_connected(graph, &without(piece)))
         })
+    }
+
+    /// By vertex: how many pieces of a set dominate it.
+    fn times_dominated(&self, graph: &Graph, set: &[usize]) -> Vec<u32> {
+        let mut times = vec![0; graph.vertex_count()];
+        for &piece in set {
+            for vertex in self.reach(graph, piece) {
+                times[vertex] += 1;
+            }
+        }
+        times
     }
 
     /// Whether its sets are just the irredundant dominating ones.
@@ -259,8 +269,12 @@ impl DominationKind {
     }
 
     /// What a piece dominates. These are also the vertices from which its own is dominated.
-    fn reach(&self, graph: &Graph, vertex: usize) -> impl Iterator<Item = usize> + use<> {
-        graph.closed_neighbours(vertex).skip(self.total.into())
+    fn reach(&self, graph: &Graph, vertex: usize) -> Vertices {
+        let mut reached = graph.closed_neighbours(vertex);
+        if self.total {
+            reached.next();
+        }
+        reached
     }
 }
 

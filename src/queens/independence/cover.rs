@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use crate::Node;
-use crate::bitset::SmallSet;
 use crate::queens::question::{Choice, HookMaker, Query};
+use crate::queens::small_set::SmallSet;
 use crate::sort;
 
 /// On a sparser graph the solver does better without a hook, since it can then count by layers.

@@ -270,7 +270,7 @@ fn partitions(query: &Query) -> (Vec<Vec<Vec<u32>>>, bool) {
     let generators = query.symmetries(true);
     let sorted = |mut partition: Vec<Vec<u32>>| {
         partition.iter_mut().for_each(|part| part.sort_unstable());
-        partition.sort_unstable();
+        sort::by(&mut partition, Vec::cmp);
         partition
     };
     let mut orbit: IndexSet<_, FixedState> = natural.iter().cloned().map(sorted).collect();

@@ -11,9 +11,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{PIECES, Terms};
-use crate::bitset::SmallSet;
 use crate::graph::Graph;
 use crate::queens::question::{HookMaker, Plan, Purpose, Query};
+use crate::queens::small_set::SmallSet;
 use crate::sort;
 use crate::{Error, Node};
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use bitvec::vec::BitVec;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
 use super::{Choice, Group, Groups, Label, Purpose, Techniques};
 use crate::adapter::Limits;
-use crate::bitset::BitSet;
 use crate::digest::Digest;
 use crate::graph::{Graph, GraphError};
 use crate::{BuildError, Builder, Error, OptionBuilder};
@@ -27,7 +27,7 @@ pub(crate) struct Query {
     /// A placement to begin from, which has yet to be checked.
     pub start: Option<Groups>,
     /// By vertex: whether it may hold a piece.
-    allowed: BitSet,
+    allowed: BitVec,
     /// The group under which a class counts as one placement, if there is to be one.
     pub group: Option<Arc<Group>>,
     /// Whether placements short of the optimum may be wanted too, in order of value.
@@ -49,7 +49,7 @@ impl Query {
     /// A query with no givens.
     pub fn new(graph: Graph, size: Option<usize>) -> Query {
         Query {
-            allowed: BitSet::full(graph.vertex_count()),
+            allowed: BitVec::repeat(true, graph.vertex_count()),
             is_weighted: graph.weights().is_some(),
             graph,
             size,
@@ -66,28 +66,32 @@ impl Query {
     }
 
     pub(super) fn give(&mut self, vertices: &[usize]) -> Result<(), Error> {
-        self.given = self.set(vertices)?.iter().collect();
+        self.given = self.set(vertices)?.iter_ones().collect();
         Ok(())
     }
 
     pub(super) fn forbid(&mut self, vertices: &[usize]) -> Result<(), Error> {
-        let others = self.set(vertices)?.complement();
-        self.allowed.intersect(&others);
+        for vertex in self.set(vertices)?.iter_ones() {
+            self.allowed.set(vertex, false);
+        }
         Ok(())
     }
 
     pub(super) fn confine(&mut self, vertices: &[usize]) -> Result<(), Error> {
-        let set = self.set(vertices)?;
-        self.allowed.intersect(&set);
+        for vertex in self.set(vertices)?.iter_zeros() {
+            self.allowed.set(vertex, false);
+        }
         Ok(())
     }
 
     /// The query whose sets are the complements of this one's, which has at most all the vertices.
     pub fn complement(&self) -> Query {
-        let mut allowed = BitSet::full(self.allowed.bound());
-        self.given.iter().for_each(|&vertex| allowed.remove(vertex));
-        let size = self.size.map(|size| allowed.bound() - size);
-        Query { size, given: self.allowed.complement().iter().collect(), allowed, ..self.clone() }
+        let mut allowed: BitVec = BitVec::repeat(true, self.allowed.len());
+        for &vertex in &self.given {
+            allowed.set(vertex, false);
+        }
+        let size = self.size.map(|size| allowed.len() - size);
+        Query { size, given: self.forbidden().collect(), allowed, ..self.clone() }
     }
 
     pub fn allows(&self, vertex: usize) -> bool {
@@ -96,12 +100,11 @@ impl Query {
 
     /// The vertices that may hold a piece, ascending.
     pub fn allowed(&self) -> impl Iterator<Item = usize> {
-        self.allowed.iter()
+        self.allowed.iter_ones()
     }
 
     pub fn forbidden(&self) -> impl Iterator<Item = usize> {
-        let all = if self.allowed.is_full() { 0 } else { self.allowed.bound() };
-        (0..all).filter(|&vertex| !self.allows(vertex))
+        self.allowed.iter_zeros()
     }
 
     pub fn is_given(&self, vertex: usize) -> bool {
@@ -110,7 +113,7 @@ impl Query {
 
     /// Whether no vertex is given or forbidden.
     pub fn is_free(&self) -> bool {
-        self.given.is_empty() && self.allowed.is_full()
+        self.given.is_empty() && self.allowed.all()
     }
 
     /// Fails once a limit is reached, unless the graph is small. Each long loop calls it.
@@ -161,10 +164,14 @@ impl Query {
 
     /// Whether groups are disjoint sets of allowed vertices that hold all the given ones.
     pub(super) fn admits(&self, groups: &[Vec<usize>]) -> bool {
-        let mut held = BitSet::empty(self.allowed.bound());
-        let mut vertices = groups.iter().flatten();
-        vertices.all(|&v| v < held.bound() && self.allows(v) && held.insert_new(v))
-            && self.given.iter().all(|&v| held[v])
+        let mut held: BitVec = BitVec::repeat(false, self.allowed.len());
+        for &vertex in groups.iter().flatten() {
+            if vertex >= held.len() || !self.allows(vertex) || held[vertex] {
+                return false;
+            }
+            held.set(vertex, true);
+        }
+        self.given.iter().all(|&v| held[v])
     }
 
     /// Whether classes are wanted under a group that is too large to list. An encoding must then do
@@ -200,7 +207,7 @@ impl Query {
             return self.group.as_ref().map_or(Vec::new(), |group| group.generators.clone());
         };
         let mut marks: Vec<u8> =
-            (0..self.allowed.bound()).map(|v| u8::from(self.allows(v))).collect();
+            (0..self.allowed.len()).map(|v| u8::from(self.allows(v))).collect();
         self.given.iter().for_each(|&vertex| marks[vertex] += 2);
         board.stabiliser(&marks, shifts)
     }
@@ -209,17 +216,17 @@ impl Query {
         digest.list(self.graph.fingerprint_words());
         digest.list(self.size.map(|size| size as u64));
         digest.list(self.given.iter().map(|&vertex| vertex as u64));
-        digest.list(self.allowed.complement().iter().map(|vertex| vertex as u64));
+        digest.list(self.forbidden().map(|vertex| vertex as u64));
     }
 
-    fn set(&self, members: &[usize]) -> Result<BitSet, GraphError> {
-        let vertices = self.allowed.bound();
-        let mut set = BitSet::empty(vertices);
+    fn set(&self, members: &[usize]) -> Result<BitVec, GraphError> {
+        let vertices = self.allowed.len();
+        let mut set: BitVec = BitVec::repeat(false, vertices);
         for &vertex in members {
             if vertex >= vertices {
                 return Err(GraphError::UnknownVertex { vertex, vertices });
             }
-            set.insert(vertex);
+            set.set(vertex, true);
         }
         Ok(set)
     }

@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::report::{Report, Stop};
-use crate::format::ReadError;
-use crate::graph::GraphError;
 use crate::{BuildError, SymmetryError};
 
 /// Why a question has no answer.
@@ -51,10 +49,12 @@ pub enum Error {
     Symmetry(#[from] SymmetryError),
     /// A board or a graph could not be made.
     #[error(transparent)]
-    Graph(#[from] GraphError),
+    #[cfg(feature = "graph")]
+    Graph(#[from] crate::graph::GraphError),
     /// A file could not be read.
     #[error(transparent)]
-    Read(#[from] ReadError),
+    #[cfg(feature = "formats")]
+    Read(#[from] crate::format::ReadError),
 }
 
 impl Error {

@@ -13,6 +13,7 @@ use crate::digest::Digest;
 use crate::engine::{Compiled, Cube, Decision, Guide, Setup, Tier};
 use crate::methods::{Engines, Goal, Pruner, Task};
 use crate::problem::{Model, Sense};
+use crate::sort;
 use crate::work::WorkBudget;
 
 /// What the user has said so far.
@@ -81,7 +82,7 @@ impl<'p> Query<'p> {
         }
         let guide = Guide::new(model, &request.tiers, request.projection.as_deref());
         let mut givens = request.givens.clone();
-        givens.sort_unstable();
+        sort::by(&mut givens, Decision::cmp);
         givens.dedup();
         let group = match &request.symmetry {
             Some(symmetry) => {

@@ -1,6 +1,5 @@
 //! The cubes that one method has yet to search, and what it has counted in the others.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::Count;
@@ -14,9 +13,7 @@ pub(super) struct OpenCubes {
     unopened: usize,
     /// Parts of those that have been opened. In both lists, the next to be searched is last.
     waiting: Vec<Cube>,
-    /// By thread: the bound of the cube in its hands, and that cube as it was when taken, if it may
-    /// have to be saved.
-    running: BTreeMap<usize, (i128, Option<Cube>)>,
+    running: Vec<Running>,
     /// The solutions counted before this run, and in it.
     recalled: Count,
     pub counted: Count,
@@ -29,6 +26,15 @@ pub(super) struct OpenCubes {
     pub scale: f64,
 }
 
+/// A cube in a thread's hands.
+#[derive(Clone)]
+struct Running {
+    thread: usize,
+    bound: i128,
+    /// The cube as it was when taken, if it may have to be saved.
+    cube: Option<Cube>,
+}
+
 impl OpenCubes {
     pub fn new(pieces: Vec<Cube>, recalled: Count) -> OpenCubes {
         OpenCubes {
@@ -36,7 +42,7 @@ impl OpenCubes {
             unopened: pieces.len(),
             pieces: pieces.into(),
             waiting: Vec::new(),
-            running: BTreeMap::new(),
+            running: Vec::new(),
             recalled,
             counted: Count::ZERO,
             tally: Tally::default(),
@@ -72,13 +78,17 @@ impl OpenCubes {
             self.unopened -= 1;
             self.pieces[self.unopened].clone()
         });
-        self.running.insert(thread, (cube.bound, is_saved.then(|| cube.clone())));
+        self.running.push(Running {
+            thread,
+            bound: cube.bound,
+            cube: is_saved.then(|| cube.clone()),
+        });
         cube
     }
 
     /// Takes back what is left of a thread's cube, and notes the part of the tree that it did.
     pub fn give_back(&mut self, thread: usize, rest: impl IntoIterator<Item = Cube>, done: f64) {
-        self.running.remove(&thread);
+        self.running.retain(|running| running.thread != thread);
         self.waiting.extend(rest);
         (self.done, self.left) = (self.done + done, (self.left - done).max(0.0));
     }
@@ -91,7 +101,7 @@ impl OpenCubes {
     /// An oriented cost that no solution of interest in what is left beats.
     pub fn bound(&self) -> i128 {
         let at_rest = self.pieces[..self.unopened].last().into_iter().chain(&self.waiting);
-        let running = self.running.values().map(|&(bound, _)| bound);
+        let running = self.running.iter().map(|running| running.bound);
         at_rest.map(|cube| cube.bound).chain(running).min().unwrap_or(i128::MAX)
     }
 
@@ -108,6 +118,6 @@ impl OpenCubes {
     /// All that has not been counted.
     pub fn cubes(&self) -> Vec<Cube> {
         let at_rest = self.pieces[..self.unopened].iter().chain(&self.waiting);
-        at_rest.chain(self.running.values().flat_map(|(_, cube)| cube)).cloned().collect()
+        at_rest.chain(self.running.iter().flat_map(|running| &running.cube)).cloned().collect()
     }
 }

@@ -11,7 +11,7 @@ const LAST_PART: u64 = 64;
 /// No trial is made before this much work, in which the first failures are seen.
 const WARM_UP: u64 = 1 << 21;
 
-pub(super) struct Learning {
+pub(super) struct Trials {
     /// By item: at how many sampled nodes it could not be met. It is empty until one is sampled.
     failures: Vec<u32>,
     /// Whether branching degrees are weighed by failures.
@@ -23,9 +23,9 @@ pub(super) struct Learning {
     part: u64,
 }
 
-impl Default for Learning {
-    fn default() -> Learning {
-        Learning {
+impl Default for Trials {
+    fn default() -> Trials {
+        Trials {
             failures: Vec::new(),
             weighs: false,
             scores: [0; 2],
@@ -35,7 +35,7 @@ impl Default for Learning {
     }
 }
 
-impl Learning {
+impl Trials {
     /// By item, if the rule goes by them.
     pub fn failures(&self, weighs: bool) -> Option<&[u32]> {
         (weighs && !self.failures.is_empty()).then_some(&self.failures)
