@@ -1,5 +1,6 @@
 //! Exact counts of any size.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, AddAssign, Mul};
@@ -110,7 +111,7 @@ impl Count {
     pub(crate) fn checked_sub(&self, other: &Count) -> Option<Count> {
         match (&self.0, &other.0) {
             (Repr::Small(a), Repr::Small(b)) => a.checked_sub(*b).map(|c| Count(Repr::Small(c))),
-            _ => (self >= other).then(|| Count::from_big(self.to_big() - other.to_big())),
+            _ => (self >= other).then(|| Count::from_big(&*self.to_big() - &*other.to_big())),
         }
     }
 
@@ -118,18 +119,46 @@ impl Count {
     pub(crate) fn divided_by(&self, divisor: &Count) -> Count {
         match (&self.0, &divisor.0) {
             (Repr::Small(a), Repr::Small(b)) => Count(Repr::Small(a / b)),
-            _ => Count::from_big(self.to_big() / divisor.to_big()),
+            _ => Count::from_big(&*self.to_big() / &*divisor.to_big()),
         }
+    }
+
+    /// Leaves the quotient, and gives the remainder.
+    pub(crate) fn divide(&mut self, divisor: &Count) -> Count {
+        let quotient = self.divided_by(divisor);
+        let remainder = self.checked_sub(&quotient.times(divisor)).unwrap_or_default();
+        *self = quotient;
+        remainder
+    }
+
+    pub(crate) fn times(&self, other: &Count) -> Count {
+        match self.to_u128().zip(other.to_u128()).and_then(|(a, b)| a.checked_mul(b)) {
+            Some(product) => Count(Repr::Small(product)),
+            None => Count::from_big(&*self.to_big() * &*other.to_big()),
+        }
+    }
+
+    /// The number of its binary digits.
+    pub(crate) fn bits(&self) -> usize {
+        match &self.0 {
+            Repr::Small(small) => 128 - small.leading_zeros() as usize,
+            Repr::Big(big) => big.bits() as usize,
+        }
+    }
+
+    /// About the bytes that it takes besides its own.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        if self.bits() > 128 { 16 + self.bits() / 8 } else { 0 }
     }
 
     fn from_big(big: BigUint) -> Count {
         Count(u128::try_from(&big).map_or(Repr::Big(big), Repr::Small))
     }
 
-    fn to_big(&self) -> BigUint {
+    fn to_big(&self) -> Cow<'_, BigUint> {
         match &self.0 {
-            Repr::Small(small) => (*small).into(),
-            Repr::Big(big) => big.clone(),
+            Repr::Small(small) => Cow::Owned((*small).into()),
+            Repr::Big(big) => Cow::Borrowed(big),
         }
     }
 }
@@ -150,7 +179,9 @@ impl AddAssign<&Count> for Count {
     fn add_assign(&mut self, other: &Count) {
         match (&mut self.0, &other.0) {
             (Repr::Small(a), Repr::Small(b)) if a.checked_add(*b).is_some() => *a += b,
-            _ => *self = Count::from_big(self.to_big() + other.to_big()),
+            (Repr::Big(a), Repr::Small(b)) => *a += *b,
+            (Repr::Big(a), Repr::Big(b)) => *a += b,
+            (Repr::Small(a), _) => *self = Count(Repr::Big(other.to_big().into_owned() + *a)),
         }
     }
 }
@@ -174,10 +205,7 @@ impl Mul for Count {
     type Output = Count;
 
     fn mul(self, other: Count) -> Count {
-        match self.to_u128().zip(other.to_u128()).and_then(|(a, b)| a.checked_mul(b)) {
-            Some(product) => Count(Repr::Small(product)),
-            None => Count::from_big(self.to_big() * other.to_big()),
-        }
+        self.times(&other)
     }
 }
 

@@ -69,6 +69,7 @@
 mod analysis;
 mod bitset;
 mod count;
+mod dag;
 mod digest;
 mod engine;
 mod methods;
@@ -103,8 +104,9 @@ pub use problem::{
 #[doc(hidden)]
 pub use solver::seal;
 pub use solver::{
-    Automorphisms, Backbone, CheckpointError, Error, Estimate, Explanation, Merged, OwnedSolution,
-    Progress, Report, Settings, Solution, Solutions, Solver, Stop, TrySolutions, Uniqueness, merge,
+    Automorphisms, Backbone, CheckpointError, Diagram, Error, Estimate, Explanation, Merged,
+    OwnedSolution, Progress, Report, Settings, Solution, Solutions, Solver, Stop, TrySolutions,
+    Uniqueness, merge,
 };
 
 #[cfg(doctest)]

@@ -8,7 +8,7 @@ const POLL: u64 = 1 << 18;
 
 /// The bytes that an analysis may keep, unless it is told otherwise, and under any cap.
 const USUAL_MEMORY: usize = 1 << 28;
-const LEAST_MEMORY: usize = 1 << 22;
+pub(crate) const LEAST_MEMORY: usize = 1 << 22;
 
 /// Work that may be spent. An analysis gives up, with `None`, once it cannot pay.
 pub(crate) struct WorkBudget<'a> {
@@ -37,8 +37,13 @@ impl<'a> WorkBudget<'a> {
     }
 
     /// Caps what an analysis may keep, besides memory in proportion to the problem.
-    pub fn with_memory(self, bytes: usize) -> WorkBudget<'a> {
-        WorkBudget { memory: bytes.max(LEAST_MEMORY), ..self }
+    pub fn cap_memory(&mut self, bytes: usize) {
+        self.memory = bytes.max(LEAST_MEMORY);
+    }
+
+    pub fn with_memory(mut self, bytes: usize) -> WorkBudget<'a> {
+        self.cap_memory(bytes);
+        self
     }
 
     #[inline]

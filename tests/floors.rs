@@ -13,7 +13,7 @@ const FLOORS: [&[&str]; 8] = [
     &["engine"],
     &["analysis"],
     &["format", "graph", "problem"],
-    &["bitset", "count", "digest", "limits", "random", "sort", "work"],
+    &["bitset", "count", "dag", "digest", "limits", "random", "sort", "work"],
 ];
 
 /// The rooms of the solver, from the top down.

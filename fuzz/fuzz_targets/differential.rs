@@ -41,7 +41,6 @@ fn run(bytes: &mut Unstructured<'_>) -> Result<()> {
         match question % 8 {
             0 => samples(&solver, &all),
             1 => shards(&solver, &settings, all.len()),
-            _ if engine == Engine::Memo => {}
             2 => lists(&solver, &all),
             3 => optima(&solver, &case, &all),
             4 => backbone(&solver, &case, &all),

@@ -3,6 +3,7 @@
 mod bound;
 pub(crate) mod budget;
 mod dominance;
+pub(crate) mod elimination;
 pub(crate) mod linear;
 mod lists;
 pub(crate) mod modular;

@@ -32,15 +32,6 @@ pub(crate) struct Setup<'a> {
     pub sense: Option<Sense>,
 }
 
-/// A way of searching. It may change from one run to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
-    /// Branch on the item with the fewest options.
-    Plain,
-    /// Weigh that by how often each item has failed.
-    Weighted,
-}
-
 pub(crate) struct Backtracker<'a> {
     setup: Setup<'a>,
     hook: Option<Hook<'a>>,
@@ -48,7 +39,6 @@ pub(crate) struct Backtracker<'a> {
     bound: Option<LagrangianBound>,
     weights: Option<FailureWeights>,
     engines: Engines<'a>,
-    mode: Mode,
     /// The stamp of the last run.
     following: usize,
 }
@@ -70,16 +60,7 @@ impl<'a> Backtracker<'a> {
         let build = || Table::of_problem(model, guide, tuning).map(Arc::new);
         let table = wanted.then(|| compiled.table.get_or_init(build).clone()).flatten();
         let engines = Engines { table: table.map(|t| (t, Vec::new())), ..Engines::default() };
-        Backtracker {
-            setup,
-            hook,
-            filter: None,
-            bound,
-            weights: None,
-            engines,
-            mode: Mode::Plain,
-            following: 0,
-        }
+        Backtracker { setup, hook, filter: None, bound, weights: None, engines, following: 0 }
     }
 
     /// Adds a hook that sees solutions alone. There must be no projection.
@@ -87,28 +68,21 @@ impl<'a> Backtracker<'a> {
         Backtracker { filter, ..self }
     }
 
-    /// Prepares a restart in `Mode::Weighted`.
+    /// Prepares a restart: options are tried in a new random order, and from now on the items that have often
+    /// failed are branched on sooner.
     pub fn shake(&mut self, random: Random) {
         let items = self.setup.model.items.len();
         self.weights.get_or_insert_with(|| FailureWeights::new(items)).shake(random);
-        self.engines.links.iter_mut().for_each(Links::reweigh);
+        if let Some(links) = &mut self.engines.links {
+            links.reweigh();
+        }
     }
 
     /// Searches a cube until it is finished, the budget is spent or the sink says so. The cube
     /// is left holding exactly what has not been searched.
-    pub fn run(
-        &mut self,
-        cube: &mut Cube,
-        mode: Mode,
-        budget: Budget,
-        sink: &mut dyn Sink,
-    ) -> Spent {
+    pub fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Spent {
         let Setup { model, guide, tuning, .. } = &self.setup;
-        if std::mem::replace(&mut self.mode, mode) != mode {
-            self.engines.links.iter_mut().for_each(Links::reweigh);
-        }
-        let weights = (mode == Mode::Weighted)
-            .then(|| self.weights.get_or_insert_with(|| FailureWeights::new(model.items.len())));
+        let weights = self.weights.as_mut();
         let (hook, bound, has_filter) =
             (self.hook.as_mut(), self.bound.as_mut(), self.filter.is_some());
         let mut context =

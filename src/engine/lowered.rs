@@ -5,7 +5,7 @@ use super::bits::Policy;
 use crate::random::Random;
 
 impl Tuning {
-    /// The same, but it shrinks, hands over, simplifies and caches whenever it can.
+    /// The same, but it shrinks, hands over and simplifies whenever it can.
     pub fn eager(self) -> Tuning {
         Tuning {
             policy: &Policy::BY_TURNS,
@@ -15,7 +15,7 @@ impl Tuning {
             blame_every: 1,
             least_credit: f64::NEG_INFINITY,
             first_conflicts: 1,
-            least_cached: 0,
+            least_orbit: 1,
             least_factor: 1,
             lookahead_records: 1,
             part_records: 1,
@@ -43,6 +43,8 @@ impl Tuning {
             last_slice: first_slice * pick(&[8, 64]),
             solo: pick(&[0, 1, 500]),
             symmetry_share: Some(1.0 / pick(&[1, 3, 20, 1000]) as f64),
+            tree_price: [0.0, f64::INFINITY][pick(&[0, 1]) as usize],
+            sweep_patience: [0.0, 1.0, f64::INFINITY][pick(&[0, 1, 2]) as usize],
             ..Tuning::default()
         }
     }

@@ -27,7 +27,7 @@ mod weights;
 
 pub(crate) use crate::analysis::LagrangianBound;
 pub(crate) use crate::problem::Sense;
-pub(crate) use backtracker::{Backtracker, Compiled, Mode, Setup};
+pub(crate) use backtracker::{Backtracker, Compiled, Setup};
 pub(crate) use best::Best;
 pub(crate) use context::{Budget, Context, Halt, Reply, Sink, Spent};
 pub(crate) use cube::{Cube, Decision, Step, Ties};

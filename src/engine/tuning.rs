@@ -27,10 +27,13 @@ pub(crate) struct Tuning {
     pub least_credit: f64,
     /// The most conflicts before the clause learner first restarts, forgets and so on.
     pub first_conflicts: u64,
-    /// The fewest options of a part whose count is cached, and of one that is counted on its own.
-    pub least_cached: usize,
+    /// The fewest options of a part that is counted on its own.
     pub least_factor: usize,
-    /// Layers look ahead from this many records, and give each part of a step this many.
+    /// The fewest options, on average, of the orbits by which marginals are counted.
+    pub least_orbit: usize,
+    /// A diagram takes a tree to cost this many times its guess, beside a path.
+    pub tree_price: f64,
+    /// It looks ahead from this many records, and gives each part of a step this many.
     pub lookahead_records: usize,
     pub part_records: usize,
     /// The most new records for which their buckets wait to be merged.
@@ -41,7 +44,9 @@ pub(crate) struct Tuning {
     pub symmetry_share: Option<f64>,
     /// The work that may go into partial solutions, before their completions are told apart.
     pub prefix_work: u64,
-    /// The most solutions that a sample lists. Sorting them cannot be stopped.
+    /// A sample gives a diagram this many times the work that a search expects to need.
+    pub sweep_patience: f64,
+    /// The most options in all the solutions that a sample lists.
     pub most_listed: usize,
     /// The work between two looks at the clock and at other threads.
     pub poll: u64,
@@ -68,7 +73,8 @@ impl Default for Tuning {
             blame_every: 4,
             least_credit: 0.0,
             first_conflicts: u64::MAX,
-            least_cached: 4,
+            least_orbit: 16,
+            tree_price: 2.0,
             least_factor: 64,
             lookahead_records: 3 << 9,
             part_records: 1 << 13,
@@ -76,7 +82,8 @@ impl Default for Tuning {
             negligible_mass: 1.0 / 16.0,
             symmetry_share: None,
             prefix_work: 1 << 32,
-            most_listed: 1 << 18,
+            sweep_patience: 1.0,
+            most_listed: 1 << 19,
             poll: 1 << 18,
             first_slice: 1 << 20,
             last_slice: 1 << 28,

@@ -1,23 +1,17 @@
-//! Depth-first search, which serves every question.
+//! Depth-first search on the item with the fewest options, which serves every question.
 
 use super::method::{Method, Slice};
 use super::task::Task;
-use crate::engine::{Backtracker, Budget, Cube, Mode, Sink};
+use crate::engine::{Backtracker, Budget, Cube, Sink};
 
-struct Backtracking<'p>(Backtracker<'p>, Mode);
+struct Backtracking<'p>(Backtracker<'p>);
 
-/// Branches on the item with the fewest options.
-pub(crate) fn plain<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
-    Box::new(Backtracking(task.backtracker(), Mode::Plain))
-}
-
-/// Weighs that by how often each item has failed.
-pub(crate) fn weighted<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
-    Box::new(Backtracking(task.backtracker(), Mode::Weighted))
+pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
+    Box::new(Backtracking(task.backtracker()))
 }
 
 impl Method for Backtracking<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        self.0.run(cube, self.1, budget, sink).into()
+        self.0.run(cube, budget, sink).into()
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::method::{Method, Slice, Start, Status};
 use super::task::Task;
-use crate::engine::{Backtracker, Budget, Cube, Mode, Sink};
+use crate::engine::{Backtracker, Budget, Cube, Sink};
 
 /// The work, for each entry, of setting up an instance.
 const ENTRY_WORK: u64 = 200;
@@ -30,7 +30,7 @@ impl Method for CubeByCube<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         if sink.weighs_each() {
             let backtracker = self.backtracker.get_or_insert_with(|| self.task.backtracker());
-            return backtracker.run(cube, Mode::Plain, budget, sink).into();
+            return backtracker.run(cube, budget, sink).into();
         }
         let mut setup_work = 0;
         let instance = self.instance.get_or_insert_with(|| {

@@ -15,19 +15,14 @@ pub enum Engine {
     Links,
     /// `Backtracking` and `Orbits`.
     Bits,
-    /// `Cached`, `Layers` and `Orbits`. It only counts and samples, and takes no cost, projection,
-    /// pruning hook or classes under symmetry.
+    /// `Bits` and `Diagram`.
     Memo,
     /// Depth-first search on the item with the fewest options, by the bitset kernel where that fits.
     Backtracking,
-    /// Depth-first search that prefers the items which have often failed.
-    Weighted,
-    /// Short weighted searches for a solution, in random orders.
+    /// Short searches for a solution in random orders, which prefer the items that have often failed.
     Restarts,
-    /// Counting by independent parts, whose counts are cached.
-    Cached,
-    /// Counting and optimising breadth first in a narrow order, like a transfer matrix.
-    Layers,
+    /// Dynamic programming along a tree decomposition, whose time goes with the problem's width.
+    Diagram,
     /// Branch and bound on the linear programme.
     Simplex,
     /// Conflict-driven clause learning, which finds and refutes.
@@ -36,8 +31,6 @@ pub enum Engine {
     Arithmetic,
     /// Finds the symmetry, and leaves one branch of each orbit to the other methods.
     Orbits,
-    /// Looks for a solution among those that a subgroup of the symmetries fixes.
-    Fixed,
     /// Improves the best solution by searching a part of it again. It proves nothing.
     Neighbourhood,
     /// Improves a cover by local search with weights on the items. It proves nothing.
@@ -52,15 +45,12 @@ impl Engine {
         Engine::Bits,
         Engine::Memo,
         Engine::Backtracking,
-        Engine::Weighted,
         Engine::Restarts,
-        Engine::Cached,
-        Engine::Layers,
+        Engine::Diagram,
         Engine::Simplex,
         Engine::Learning,
         Engine::Arithmetic,
         Engine::Orbits,
-        Engine::Fixed,
         Engine::Neighbourhood,
         Engine::Weighting,
     ];
@@ -80,19 +70,12 @@ impl Engine {
             Engine::Auto => ("auto", "every method, in a race; nearly always the best choice"),
             Engine::Links => ("links", "backtracking by dancing links alone, with orbits"),
             Engine::Bits => ("bits", "backtracking by the bitset kernel, with orbits"),
-            Engine::Memo => ("memo", "cached and layers, with orbits; it only counts and samples"),
+            Engine::Memo => ("memo", "bits, with diagram"),
             Engine::Backtracking => ("backtracking", "branch on the item with the fewest options"),
-            Engine::Weighted => ("weighted", "weigh that by how often each item has failed"),
             Engine::Restarts => {
                 ("restarts", "find a solution by short weighted searches in random orders")
             }
-            Engine::Cached => {
-                ("cached", "count by multiplying independent parts, and caching their counts")
-            }
-            Engine::Layers => (
-                "layers",
-                "count or optimise breadth first in a narrow order, like a transfer matrix",
-            ),
+            Engine::Diagram => ("diagram", "merge equal states along a tree decomposition"),
             Engine::Simplex => ("simplex", "branch and bound on the linear programme"),
             Engine::Learning => {
                 ("learning", "find or refute by learning a clause from each conflict")
@@ -102,7 +85,6 @@ impl Engine {
                 "orbits",
                 "find the symmetry, and leave one branch of each orbit to the other methods",
             ),
-            Engine::Fixed => ("fixed", "find a solution among those that a subgroup fixes"),
             Engine::Neighbourhood => {
                 ("neighbourhood", "improve the best solution by searching a part of it again")
             }
@@ -146,9 +128,8 @@ impl Engines {
     /// Whether a method may take part, by its own name or by that of a set.
     pub fn allows(self, method: Engine) -> bool {
         let sets: &[Engine] = match method {
-            Engine::Backtracking => &[Engine::Links, Engine::Bits],
-            Engine::Cached | Engine::Layers => &[Engine::Memo],
-            Engine::Orbits => &[Engine::Links, Engine::Bits, Engine::Memo],
+            Engine::Diagram => &[Engine::Memo],
+            Engine::Backtracking | Engine::Orbits => &[Engine::Links, Engine::Bits, Engine::Memo],
             _ => &[],
         };
         self.names(method) || self.names(Engine::Auto) || sets.iter().any(|&set| self.names(set))

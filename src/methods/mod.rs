@@ -6,12 +6,10 @@
 
 pub(crate) mod arithmetic;
 pub(crate) mod backtracking;
-pub(crate) mod cached;
 pub(crate) mod cube_by_cube;
+pub(crate) mod diagram;
 mod engine;
-pub(crate) mod fixed;
 mod goal;
-pub(crate) mod layers;
 pub(crate) mod learning;
 mod method;
 pub(crate) mod neighbourhood;
@@ -19,8 +17,6 @@ pub(crate) mod orbits;
 pub(crate) mod restarts;
 pub(crate) mod simplex;
 mod task;
-#[cfg(test)]
-mod tests;
 pub(crate) mod weighting;
 
 pub use engine::Engine;

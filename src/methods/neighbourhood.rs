@@ -13,7 +13,7 @@ use super::method::{Method, Slice, Status};
 use super::task::Task;
 use crate::analysis::{Lists, Part};
 use crate::engine::{
-    Backtracker, Best, Branching, Budget, Cube, Decision, Guide, Halt, Links, Mode, Setup, Sink,
+    Backtracker, Best, Branching, Budget, Cube, Decision, Guide, Halt, Links, Setup, Sink,
 };
 use crate::problem::{Entry, Model, NO_COLOUR, Sense};
 use crate::random::Random;
@@ -203,8 +203,7 @@ impl Neighbourhoods<'_> {
         let (guide, compiled) = (Guide::default(), Arc::default());
         let setup = Setup { model: &part.model, guide, compiled, ..self.setup.clone() };
         let budget = Budget { work: self.round_work, nodes };
-        let spent =
-            Backtracker::new(setup, None).run(&mut Cube::of([]), Mode::Plain, budget, &mut best);
+        let spent = Backtracker::new(setup, None).run(&mut Cube::of([]), budget, &mut best);
         self.size = if spent.finished { self.size * GROWTH } else { self.size / GROWTH };
         self.size = self.size.min(solution.len() as f64).max(2.0);
         if let Some(options) = best.options {

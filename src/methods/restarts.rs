@@ -3,7 +3,7 @@
 
 use super::method::{Method, Slice};
 use super::task::Task;
-use crate::engine::{Backtracker, Budget, Cube, Mode, Sink};
+use crate::engine::{Backtracker, Budget, Cube, Sink};
 use crate::random::{Random, luby};
 
 /// The unit of length, for each entry, leaves room for several descents through the whole problem.
@@ -32,7 +32,7 @@ impl Method for Restarts<'_> {
         self.round += 1;
         self.backtracker.shake(Random::new(self.random.next()));
         let budget = Budget { work: luby(self.round).saturating_mul(self.unit), ..budget };
-        self.backtracker.run(&mut cube.clone(), Mode::Weighted, budget, sink).into()
+        self.backtracker.run(&mut cube.clone(), budget, sink).into()
     }
 
     fn save(&self) -> Option<Vec<u64>> {

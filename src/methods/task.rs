@@ -24,12 +24,6 @@ pub(crate) struct Task<'p> {
 }
 
 impl<'p> Task<'p> {
-    /// Whether the items and options alone say what a solution is: no hook, cost limit or
-    /// projection has a say.
-    pub fn is_plain(&self) -> bool {
-        self.pruners.is_empty() && self.setup.sense.is_none() && !self.setup.guide.projects()
-    }
-
     /// A backtracker, with its own copy of the user's hooks.
     pub fn backtracker(&self) -> Backtracker<'p> {
         // A projected solution must be completed in a way that the hooks accept.

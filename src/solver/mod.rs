@@ -25,7 +25,7 @@ mod tests;
 pub use api::{
     CheckpointError, Error, OwnedSolution, Progress, Report, Settings, Solution, Stop, Uniqueness,
 };
-pub use front::{Automorphisms, Explanation, Solutions, Solver, TrySolutions};
+pub use front::{Automorphisms, Diagram, Explanation, Solutions, Solver, TrySolutions};
 pub use goals::{Backbone, Estimate, Ladder, Rung};
 pub use limits::Limits;
 pub use session::{Session, Subject};

@@ -7,7 +7,7 @@ use super::api::{Error, Report, Settings, Shard};
 use super::limits::{Account, Limits};
 use super::store::{Answer, Checkpoint, Scheme, Store};
 use crate::engine::Budget;
-use crate::methods::{Engine, Engines};
+use crate::methods::Engine;
 
 /// What a [`Session`] is about, as its checkpoint records it.
 #[derive(Clone, Debug)]
@@ -208,13 +208,6 @@ impl Session {
 
     pub(super) fn shard(&self) -> Option<Shard> {
         self.settings.shard.filter(|_| !self.is_side())
-    }
-
-    /// An optimum is found by side searches before it is counted, so engines that only count have help.
-    pub(super) fn engines(&self) -> Engines {
-        let engines = self.settings.engines;
-        let counts = engines.names(Engine::Memo) || engines.names(Engine::Cached);
-        if counts && self.is_side() { engines.with(Engine::Backtracking) } else { engines }
     }
 
     pub(super) fn solution_limit(&self) -> Option<u64> {

@@ -167,7 +167,6 @@ fn senseless_settings_are_refused() {
     }
     assert_says(problem.solver().solve(Goal::Best(0)), "at least one");
     assert_says(problem.solver().solve(Goal::Sample(HUGE)), "samples");
-    assert_says(with(Settings::new().engine(Engine::Memo)).first(), "memo");
 
     let folder = tempfile::tempdir().unwrap();
     for path in [folder.path().into(), folder.path().join("no/such/folder")] {

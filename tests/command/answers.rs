@@ -42,7 +42,7 @@ fn engines_threads_and_memory_change_no_count() {
             assert_eq!(shell.text(&line), shell.text("dominate 6 --size 4 --count"), "{line}");
         }
     }
-    shell.refuses("cover menu.dlx --min --engine memo", "the memo engine only counts");
+    shell.refuses("cover menu.dlx --count --engine orbits", "no engine of orbits");
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn a_checkpoint_keeps_its_start() {
 fn a_large_front_is_saved_beside_the_checkpoint() {
     let shell = Shell::new();
     shell.write("tiles.dlx", dominoes(20, &[]));
-    let question = "cover tiles.dlx --count --engine layers --threads 1";
+    let question = "cover tiles.dlx --count --engine diagram --threads 1";
     let whole = shell.json(question);
     let third = whole["nodes"].as_u64().unwrap() / 3;
     let part = || shell.run(&format!("{question} --json --checkpoint f --node-limit {third}"));
@@ -157,7 +157,7 @@ fn each_listed_engine_answers_or_refuses() {
     let shell = Shell::new();
     let list = shell.text("engines");
     let names: Vec<_> = list.lines().map(|line| line.split_whitespace().next().unwrap()).collect();
-    assert!(names.contains(&"layers") && names.contains(&"learning"));
+    assert!(names.contains(&"diagram") && names.contains(&"learning"));
     for name in names {
         let ran = shell.run(&format!("cover menu.dlx --count --engine {name}"));
         let (status, out) = if ran.out.is_empty() { (2, "") } else { (0, "3\n") };

@@ -256,3 +256,25 @@ fn costs_give_the_optimum_that_sizes_do() {
     assert_eq!(Irredundance::new(&ladder).optimum().unwrap(), Some(25));
     assert_eq!(Domination::new(&ladder).minimal().maximise().optimum().unwrap(), Some(25));
 }
+
+#[test]
+fn minimal_sets_of_a_sparse_graph_are_counted_without_meeting_each() {
+    let by_size = |question: Domination| question.minimal().solve(Goal::BySize).unwrap();
+    // Sixteen separate edges make a small graph large enough for that encoding.
+    for (number, graph) in graphs(9).into_iter().enumerate() {
+        let vertices = graph.vertex_count();
+        let pairs = (0..16).map(|pair| (vertices + 2 * pair, vertices + 2 * pair + 1));
+        let large = Graph::from_edges(vertices + 32, graph.edges().chain(pairs)).unwrap();
+        let is_total = number % 2 == 0;
+        let [small, large] = [graph, large].map(|graph| {
+            let question = Domination::new(graph);
+            by_size(if is_total { question.total() } else { question })
+        });
+        let (more, times) = if is_total { (32, 1) } else { (16, 1 << 16) };
+        let grown = |(size, count): &(i64, Count)| (size + more, count.clone() * times.into());
+        assert!(small.counts().unwrap().iter().map(grown).eq(large.counts().unwrap().to_vec()));
+    }
+    let edges = (0..80).flat_map(|v| [(v, v + 1), (v, v + 2)]).filter(|&(_, v)| v < 80);
+    let report = by_size(Domination::new(Graph::from_edges(80, edges).unwrap()));
+    assert_eq!(*report.count().unwrap(), 409_353_247_296);
+}

@@ -39,7 +39,7 @@ fn a_report_names_the_methods_that_ran_and_the_one_that_answered() {
     }
     let problem = builder.build().unwrap();
     let report = problem.solver().with(settings.clone()).solve(Goal::Count).unwrap();
-    assert!(matches!(report.method(), Some("layers" | "cached")));
+    assert_eq!(report.method(), Some("diagram"));
     assert!(report.methods().len() > 1);
     assert!((report.methods().map(|(_, share)| share).sum::<f64>() - 1.0).abs() < 1e-9);
 

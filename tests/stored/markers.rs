@@ -89,7 +89,7 @@ fn a_saved_count_is_added_to() {
                 forgery.save(case, stem);
                 let answer = case.ask(stem, way).answer;
                 let total = count(&answer);
-                // Layers and the branches of a group start from nothing, and may overtake the rest.
+                // A diagram and the branches of a group start from nothing, and may overtake the rest.
                 let has_rival = way.0 != Some(Engine::Links) || case.name == "detected-many";
                 if stem == "stopped" && has_rival && total < MARKER {
                     assert_eq!(total, count(&case.expected), "{way:?}");

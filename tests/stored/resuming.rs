@@ -42,8 +42,8 @@ fn a_saved_front_is_not_swept_again() {
         |case| {
             case.restore(&["stopped"]);
             let before = stored_nodes(&case.stored("stopped.ckpt").unwrap());
-            let by_layers = Way(Some(Engine::Layers), 1);
-            let nodes = |stem| case.ask(stem, by_layers).answer["nodes"].as_u64().unwrap();
+            let by_diagram = Way(Some(Engine::Diagram), 1);
+            let nodes = |stem| case.ask(stem, by_diagram).answer["nodes"].as_u64().unwrap();
             let (rest, whole) = (nodes("stopped") - before, nodes("new"));
             assert!(rest < whole / 10 * 9, "{before} and {rest} nodes, for {whole}");
         },

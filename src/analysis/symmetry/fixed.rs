@@ -11,8 +11,6 @@ use crate::sort;
 
 pub(crate) struct Fixed {
     pub model: Model,
-    /// By option: those of the original problem that it stands for.
-    orbits: Vec<Vec<u32>>,
 }
 
 impl Fixed {
@@ -23,7 +21,7 @@ impl Fixed {
             let left = item.after(used);
             if item.primary { Item { lo: left.need, hi: left.room, primary: true } } else { *item }
         };
-        let mut fixed = Fixed { model: Model::new(), orbits: Vec::new() };
+        let mut fixed = Fixed { model: Model::new() };
         fixed.model.items = whole.items.iter().zip(used).map(left).collect();
         let (mut live, mut entries) = (live.to_vec(), Vec::new());
         sort::by_number(&mut live, |&option| least[option as usize].into());
@@ -34,16 +32,11 @@ impl Fixed {
             let held =
                 entries.chunk_by(|a: &Entry, b| a.item == b.item).map(|run| fixed.times(run));
             if let Some(held) = held.collect::<Option<Vec<_>>>() {
-                fixed.add_orbit(orbit, &held);
+                fixed.add_orbit(&held);
             }
         }
         fixed.drop_twin_items();
         fixed
-    }
-
-    /// The options of the original problem that a solution stands for.
-    pub fn expand(&self, solution: &[u32]) -> impl Iterator<Item = u32> {
-        solution.iter().flat_map(|&option| &self.orbits[option as usize]).copied()
     }
 
     /// How often an orbit's entries for one item count, unless they clash.
@@ -56,24 +49,23 @@ impl Fixed {
         }
     }
 
-    fn add_orbit(&mut self, orbit: &[u32], held: &[(Entry, u32)]) {
+    fn add_orbit(&mut self, held: &[(Entry, u32)]) {
         let pieces = held.iter().map(|&(_, times)| times).max().unwrap_or(1);
         let first = self.model.items.len() as u32;
         let own = |piece| (pieces > 1).then_some(Entry { item: first + piece, colour: NO_COLOUR });
         for piece in 0..pieces {
             let entries = held.iter().filter(|&&(_, times)| times > piece).map(|&(entry, _)| entry);
-            self.add_option(entries.chain(own(piece)), if piece == 0 { orbit } else { &[] });
+            self.add_option(entries.chain(own(piece)));
         }
         if pieces > 1 {
             self.model.items.extend((0..pieces).map(|_| Item { lo: 1, hi: 1, primary: true }));
-            self.add_option((0..pieces).filter_map(own), &[]);
+            self.add_option((0..pieces).filter_map(own));
         }
     }
 
-    fn add_option(&mut self, entries: impl Iterator<Item = Entry>, orbit: &[u32]) {
+    fn add_option(&mut self, entries: impl Iterator<Item = Entry>) {
         self.model.entries.extend(entries);
         self.model.starts.push(self.model.entries.len() as u32);
-        self.orbits.push(orbit.to_vec());
     }
 
     /// The items of one orbit now have the same options, so the first says all.

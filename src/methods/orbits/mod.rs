@@ -14,6 +14,7 @@ use super::goal::Goal;
 use super::method::{Method, Slice, Status};
 use super::task::Task;
 use crate::engine::{Budget, Cube, Halt, Setup, Sink};
+use crate::problem::Sense;
 use crate::work::WorkBudget;
 
 /// The usual work, for each entry, of finding a small group.
@@ -41,15 +42,20 @@ struct Orbits<'p> {
 /// list the cubes only serve to show that there is none.
 pub(crate) fn serves(task: &Task<'_>) -> bool {
     task.pruners.is_empty()
-        && (matches!(task.goal, Goal::Count | Goal::All) || task.goal.is_single())
+        && (matches!(task.goal, Goal::Count | Goal::BySize | Goal::ByCost | Goal::All)
+            || task.goal.is_single())
 }
 
 pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
-    let setup = task.setup.clone();
+    let mut setup = task.setup.clone();
+    if task.goal == Goal::ByCost {
+        // Symmetries keep costs only where those have a sense.
+        setup.sense.get_or_insert(Sense::Least);
+    }
     let allowance = setup.tuning.first_slice + 2 * ENTRY_WORK * setup.model.entries.len() as u64;
     Box::new(Orbits {
         setup,
-        is_single: task.goal != Goal::Count,
+        is_single: task.goal.is_single() || task.goal == Goal::All,
         memory: task.memory,
         tree: None,
         allowance,

@@ -9,6 +9,7 @@ mod connected;
 mod construct;
 mod frames;
 mod lines;
+mod minimal;
 
 use super::cliques::Cliques;
 use super::irredundance;
@@ -135,7 +136,7 @@ impl Rules for DominationKind {
     }
 
     fn version(&self) -> u32 {
-        2
+        if self.minimal { 3 } else { 2 }
     }
 
     fn confines(&self, graph: &Graph) -> Result<Option<Vec<usize>>, Error> {
@@ -190,6 +191,8 @@ impl Rules for DominationKind {
             return Plan::refuted(why);
         } else if self.connected {
             return connected::encode(self, query, size, purpose);
+        } else if is_minimal && !self.independent && minimal::suits(query, purpose) {
+            return minimal::encode(self, query, size, purpose);
         } else if is_minimal && !self.independent {
             let at_least =
                 purpose == Purpose::Exists && query.size.is_none() && self.sense == Sense::Most;

@@ -179,7 +179,7 @@ fn check_entries(graph: &Graph) -> Result<(), Error> {
     check_size(0, 0, (0..graph.vertex_count()).map(|v| entries(graph.degree(v) as u64)).sum())
 }
 
-/// Whether one largest set is wanted, on a graph so sparse that layers may find it.
+/// Whether one largest set is wanted, on a graph so sparse that a diagram may find it.
 pub(super) fn is_narrow(query: &Query) -> bool {
     let graph = &query.graph;
     query.techniques.sizes_as_costs

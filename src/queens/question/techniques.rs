@@ -25,6 +25,8 @@ pub(crate) struct Techniques {
     pub few_sets: bool,
     /// A shard's ranking leaves out the placements that are better than a level, from its first level on.
     pub exact_ranks: bool,
+    /// The encoding of minimal dominating sets that needs no hook.
+    pub swept_minimal_sets: bool,
     /// A search to take the place of that among symmetric colourings.
     pub colouring_search: Option<ColouringSearch>,
 }
@@ -38,6 +40,7 @@ impl Techniques {
         detected_lines: true,
         few_sets: true,
         exact_ranks: true,
+        swept_minimal_sets: true,
         colouring_search: None,
     };
 }

@@ -31,6 +31,13 @@ pub enum Error {
     #[error("the total cost overflows 64 bits")]
     #[non_exhaustive]
     Overflow,
+    /// A [`Diagram`](crate::Diagram) would pass the cap that [`Settings::memory`](crate::Settings::memory) sets.
+    #[error("the diagram does not fit in {limit} bytes: allow more memory, or narrow the question")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The cap, in bytes.
+        limit: usize,
+    },
     /// A check of the crate's own work has failed. That is a bug, and no answer is given.
     #[error("internal error: {message}")]
     #[non_exhaustive]
@@ -66,6 +73,12 @@ impl Error {
     /// An [`Error::Internal`], for an [adapter](crate::adapter) whose check of a solution has failed.
     pub fn internal(message: impl Into<String>) -> Error {
         Error::Internal { message: message.into() }
+    }
+
+    pub(in crate::solver) fn no_option(option: usize, count: usize) -> Error {
+        Error::invalid(format!(
+            "there is no option {option}: the problem has {count}, numbered from 0"
+        ))
     }
 
     pub(in crate::solver) fn stopped(reason: Stop) -> Error {

@@ -121,6 +121,18 @@ pub struct OwnedSolution<P = ()> {
 }
 
 impl<P> OwnedSolution<P> {
+    /// The solution of some options, given the payloads and the costs of all.
+    pub(in crate::solver) fn new(options: &[u32], payloads: &[P], costs: &[i64]) -> OwnedSolution<P>
+    where
+        P: Clone,
+    {
+        let mut options: Vec<usize> = options.iter().map(|&option| option as usize).collect();
+        options.sort_unstable();
+        let payloads = options.iter().map(|&option| payloads[option].clone()).collect();
+        let cost = options.iter().map(|&option| i128::from(costs[option])).sum();
+        OwnedSolution { options, payloads, cost }
+    }
+
     /// The numbers of the options, ascending.
     pub fn options(&self) -> &[usize] {
         &self.options

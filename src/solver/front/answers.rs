@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::automorphisms::Automorphisms;
+use super::diagram::Diagram;
 use super::explanation::Explanation;
 use super::iterator::{Solutions, TrySolutions};
 use super::question::Question;
@@ -150,8 +151,8 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     }
 
     /// Shows `visitor` the draws of [`Goal::Sample`] as they are made, until it breaks. They are not
-    /// kept, so there may be any number. A seed gives the same draws under any engine, threads and
-    /// memory, and a longer sample begins with a shorter one.
+    /// kept, so there may be any number. A seed gives the same draws under any engine and threads,
+    /// and a longer sample begins with a shorter one.
     ///
     /// A checkpoint saves the count that comes first. A run that resumes shows every draw again.
     ///
@@ -167,6 +168,24 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     {
         let visitor = &mut self.adapt(visitor);
         Ok(self.dress(self.question().run(Goal::Sample(draws), Some(visitor), true)?))
+    }
+
+    /// Compiles all the solutions into a [`Diagram`].
+    ///
+    /// Its size goes with the problem's *width*: how much must be known of one part of a solution in
+    /// order to complete it. A problem that is too wide for that is listed, as is one with a hook, a
+    /// projection or classes, and so must have few enough solutions.
+    ///
+    /// # Errors
+    /// If the question has a mistake in it, or has a checkpoint or a shard. [`Error::OutOfMemory`] if the
+    /// diagram would pass [`Settings::memory`](crate::Settings::memory), and [`Error::Stopped`] at a limit.
+    #[doc(alias = "zdd", alias = "compile")]
+    pub fn diagram(&self) -> Result<Diagram<P>, Error>
+    where
+        P: Clone,
+    {
+        let graph = self.question().compile()?;
+        Ok(Diagram::new(graph, self.problem.payloads().into(), &self.problem.model.costs))
     }
 
     /// Finds every symmetry of the question, for its order and the sizes of its classes.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use crate::Problem;
-use crate::methods::{Engine, Engines, Goal};
+use crate::methods::{Engine, Goal};
 use crate::solver::api::{Error, Report, Settings, Solution, Stop};
 use crate::solver::goals;
 use crate::solver::query::Query;
@@ -50,8 +50,9 @@ impl<'p, I, P, C> Solutions<'p, I, P, C> {
             ));
         }
         // A list that any other engine leads may be given up half way.
-        let listers = [Engine::Backtracking, Engine::Weighted];
-        if !listers.iter().any(|&lister| settings.engines.allows(lister)) {
+        if !settings.engines.allows(Engine::Backtracking)
+            && !settings.engines.names(Engine::Diagram)
+        {
             return Err(Error::invalid(
                 "this iterator needs the engine auto, or one that backtracks: use try_solutions",
             ));
@@ -74,8 +75,6 @@ impl<'p> Listing<'p> {
     fn new(query: &Query<'p>, settings: &Settings) -> Result<Listing<'p>, Error> {
         if settings.checkpoint.is_some() {
             return Err(Error::invalid("an iterator cannot be saved: use visit with checkpoints"));
-        } else if settings.engines == Engines::only(Engine::Memo) {
-            return Err(Error::invalid("the memo engine does not list: use the engine auto"));
         }
         let subject = Subject::new("cover", query.model.fingerprint());
         let mut session = Session::unsaved(settings, subject)?;

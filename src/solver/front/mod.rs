@@ -2,12 +2,14 @@
 
 mod answers;
 mod automorphisms;
+mod diagram;
 mod explanation;
 mod iterator;
 mod question;
 mod solver;
 
 pub use automorphisms::Automorphisms;
+pub use diagram::Diagram;
 pub use explanation::Explanation;
 pub use iterator::{Solutions, TrySolutions};
 pub use solver::Solver;

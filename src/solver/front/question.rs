@@ -13,7 +13,7 @@ use crate::solver::goals;
 use crate::solver::limits::Limits;
 use crate::solver::query::{Query, Request};
 use crate::solver::search::Visitor;
-use crate::solver::session::Session;
+use crate::solver::session::{Session, Subject};
 
 pub(super) struct Question<'s, 'p> {
     pub model: &'p Model,
@@ -67,6 +67,15 @@ impl<'s, 'p> Question<'s, 'p> {
             fingerprint: self.model.fingerprint(),
             ..Report::default()
         })
+    }
+
+    pub fn compile(&self) -> Result<goals::Ranked, Error> {
+        if self.settings.checkpoint.is_some() || self.settings.shard.is_some() {
+            return Err(Error::invalid("a diagram cannot be saved or sharded"));
+        }
+        let (query, settings) = self.prepare(false)?;
+        let subject = Subject::new("cover", self.model.fingerprint());
+        goals::compile(&query, &mut Session::unsaved(&settings, subject)?)
     }
 
     /// Pursues a goal in a session that has other searches.

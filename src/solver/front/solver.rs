@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::engine::{Decision, Hook, Tier};
 use crate::methods::{Factory, Pruner};
 use crate::problem::Sense;
-use crate::solver::api::Settings;
+use crate::solver::api::{Error, Settings};
 use crate::solver::query::Request;
 use crate::{Node, Problem, Symmetry};
 
@@ -28,6 +28,7 @@ use crate::{Node, Problem, Symmetry};
 /// | why there is none | [`explain`](Self::explain) |
 /// | uniformly random ones, one at a time | [`sample`](Self::sample) |
 /// | a quick random one, the k cheapest, counts by size, cost or option, or whatever a stopped search found | [`solve`](Self::solve) |
+/// | all of them at once, to count, rank, sample and optimise under any givens | [`diagram`](Self::diagram) |
 /// | how long it would take | [`estimate`](Self::estimate) |
 ///
 /// ```
@@ -53,7 +54,7 @@ use crate::{Node, Problem, Symmetry};
 /// Dancing links takes about 12 bytes for each entry, on each thread. The bitset kernel's tables
 /// take a few megabytes as a rule, and up to about 100 MB on each thread. The first is kept in the
 /// problem, so later solvers start at once.
-/// Counting may use a cache, which [`Settings::memory`] caps.
+/// Counting may merge states in tables, which [`Settings::memory`] caps.
 #[must_use]
 pub struct Solver<'p, I, P = (), C = ()> {
     pub(super) problem: &'p Problem<I, P, C>,
@@ -214,9 +215,7 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
         let count = self.problem.option_count();
         for option in options {
             if option >= count {
-                self.request.reject(format!(
-                    "there is no option {option}: the problem has {count}, numbered from 0"
-                ));
+                self.request.reject(Error::no_option(option, count).to_string());
                 break;
             }
             self.request.givens.push(how(option as u32));

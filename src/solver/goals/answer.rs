@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{breakdown, classes, optimum, sample, shuffle};
 use crate::limits;
-use crate::methods::{Engine, Engines, Goal};
+use crate::methods::Goal;
 use crate::problem::Sense;
 use crate::solver::api::{Error, Report, Settings};
 use crate::solver::limits::Limits;
@@ -88,13 +88,6 @@ pub(in crate::solver) fn answer(
 }
 
 fn check(query: &Query<'_>, session: &Session, goal: Goal, is_shown: bool) -> Result<(), Error> {
-    let is_memoisable = matches!(goal, Goal::Count | Goal::Sample(_)) && query.is_memoisable();
-    if session.engines() == Engines::only(Engine::Memo) && !is_memoisable {
-        return Err(Error::invalid(
-            "the memo engine only counts and samples, and takes no cost, projection, pruning hook \
-             or classes under symmetry: use the engine auto",
-        ));
-    }
     match goal {
         Goal::Sample(n) if n > limits::SAMPLES && !is_shown => {
             Err(Error::invalid(format!("at most {} samples can be drawn", limits::SAMPLES)))

@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use super::alike::Alike;
 use super::classes;
 use crate::Count;
-use crate::methods::Goal;
+use crate::engine::{Decision, Links};
+use crate::methods::{Engine, Goal};
 use crate::solver::api::{Error, Report};
 use crate::solver::query::Query;
 use crate::solver::search::{Outcome, Search, Tallier};
@@ -41,9 +43,67 @@ pub(super) fn count(
         return add(classes::visit(query, session, tally, limit)?, query, goal, tallier.take());
     }
     let search = Search::new(query, session, goal, limit);
+    let is_whole = session.shard().is_none() && session.solution_limit().is_none();
+    if goal == Goal::Marginals
+        && is_whole
+        && search.detects
+        && search.engines.allows(Engine::Orbits)
+        && !search.is_saved(session)
+        && let Some(orbits) = few_orbits(query, session)
+    {
+        return marginals_by_orbits(query, session, limit, orbits);
+    }
     let Outcome { totals, stop, .. } = search.run(session, None, None)?;
     let report = Report { stop, count: Some(totals.count), ..Report::default() };
     add(report, query, goal, totals.tally)
+}
+
+/// The orbits of the options that a solution may hold, if they are few and large.
+fn few_orbits(query: &Query<'_>, session: &Session) -> Option<Vec<Vec<u32>>> {
+    const MOST_ORBITS: usize = 32;
+    let mut links = Links::new(query.model, &query.guide);
+    if query.guide.projects() || !query.pruners.is_empty() || !links.follow(query.root().steps()) {
+        return None;
+    }
+    let representatives = Alike::find(query, session, &links)?.representatives;
+    let live = links.live_options();
+    let most = MOST_ORBITS.min(live.len() / session.settings.tuning.least_orbit);
+    let mut orbits: Vec<Vec<u32>> = Vec::new();
+    for option in live {
+        let representative = representatives[option as usize];
+        match orbits.iter().position(|orbit| representatives[orbit[0] as usize] == representative) {
+            Some(orbit) => orbits[orbit].push(option),
+            None if orbits.len() < most => orbits.push(vec![option]),
+            None => return None,
+        }
+    }
+    orbits.extend((!links.chosen().is_empty()).then(|| links.chosen().to_vec()));
+    Some(orbits)
+}
+
+/// Counts the solutions that hold one option of each orbit. Such counts can use all the symmetry, which
+/// a search that must see each solution cannot.
+fn marginals_by_orbits(
+    query: &Query<'_>,
+    session: &mut Session,
+    limit: i128,
+    orbits: Vec<Vec<u32>>,
+) -> Result<Report<Vec<u32>>, Error> {
+    let mut report = classes::count(query, session, limit, false)?;
+    report.solutions.clear();
+    let mut marginals = vec![Count::ZERO; query.model.option_count()];
+    for orbit in orbits {
+        if !report.is_complete() {
+            break;
+        }
+        let holding =
+            classes::count(&query.narrowed([Decision::In(orbit[0])]), session, limit, false)?;
+        report.stop = holding.stop;
+        for option in orbit {
+            marginals[option as usize] = holding.count.clone().unwrap_or_default();
+        }
+    }
+    Ok(report.with_marginals(marginals))
 }
 
 /// Puts a tally into a report.

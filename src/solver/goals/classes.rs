@@ -145,7 +145,7 @@ fn sift(
     let (most, halt) = (session.solution_limit(), &mut || limits.reached().is_some());
     let (mut seen, mut stop) = (BTreeSet::new(), (most == Some(0)).then_some(Stop::Solutions));
     if stop.is_none() && !unseen.as_ref().is_some_and(Count::is_zero) {
-        let setup = all.task(&session.settings, session.engines(), Goal::All).setup;
+        let setup = all.task(&session.settings, session.settings.engines, Goal::All).setup;
         let work = setup.tuning.prefix_work;
         let roots = prefixes(&setup, &all.root(), group, &mut WorkBudget::new(work, halt));
         let sift = &mut |options: &[u32]| {

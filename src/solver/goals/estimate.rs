@@ -6,7 +6,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{Budget, Cube, Mode};
+use crate::engine::{Budget, Cube};
 use crate::methods::Goal;
 use crate::random::Random;
 use crate::solver::api::{Error, Settings};
@@ -222,7 +222,7 @@ fn probe(search: &Search<'_>, session: &mut Session) -> Result<(Mean, Mean, u64)
         {
             collector.begin(&cube);
             let budget = Budget { work: tuning.first_slice / 16 + 1, ..session.account.budget() };
-            let spent = backtracker.run(&mut cube, Mode::Plain, budget, &mut collector);
+            let spent = backtracker.run(&mut cube, budget, &mut collector);
             session.account.spend("probes", spent.nodes, spent.work);
             sums.0 += weight * spent.nodes as f64;
             sums.1 += weight * collector.end(spent.solutions).to_f64();

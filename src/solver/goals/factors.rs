@@ -1,6 +1,7 @@
 //! Counting, by factors if the problem is several problems side by side.
 //!
-//! Each is counted as a question of its own, by whichever way suits it, and on every thread.
+//! Each is counted as a question of its own, by whichever way suits it, and on every thread. A diagram
+//! multiplies narrow parts by itself, but a wide one needs backtracking and its own symmetry.
 
 use std::sync::Arc;
 
@@ -51,7 +52,8 @@ fn factors(query: &Query<'_>, session: &Session) -> Option<Vec<Part>> {
     let is_saved =
         |query: &Query<'_>, goal| Search::new(query, session, goal, i128::MAX).is_saved(session);
     let may_be_saved = session.store.is_saved();
-    let is_wanted = session.solution_limit().is_none() && session.engines().allows(Engine::Cached);
+    let is_wanted =
+        session.solution_limit().is_none() && session.settings.engines.allows(Engine::Diagram);
     if !plain || session.shard().is_some() || !(is_wanted || may_be_saved) {
         return None;
     }

@@ -1,5 +1,6 @@
 //! Each goal, as a sequence of searches.
 
+mod alike;
 mod answer;
 mod backbone;
 mod breakdown;
@@ -7,6 +8,7 @@ mod classes;
 mod estimate;
 mod explanation;
 mod factors;
+mod graph;
 mod ladder;
 mod optimum;
 mod sample;
@@ -19,5 +21,6 @@ pub(super) use backbone::backbone;
 pub use estimate::Estimate;
 pub(super) use estimate::estimate;
 pub(super) use explanation::{Reason, explain};
+pub(super) use graph::{Ranked, compile};
 pub use ladder::{Ladder, Rung};
 pub(super) use optimum::best_for;

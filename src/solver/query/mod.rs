@@ -134,14 +134,12 @@ impl<'p> Query<'p> {
             uses_kernel: engines.uses_kernel(),
             sense: self.sense,
         };
-        // In a plain count, the cache and the layers run side by side.
-        let is_shared = goal == Goal::Count && self.sense.is_none();
         Task {
             setup,
             pruners: self.pruners.clone(),
             goal,
             may_split: false,
-            memory: if is_shared { settings.memory / 2 } else { settings.memory },
+            memory: settings.memory,
             seed: settings.seed,
             shared: Arc::default(),
         }

@@ -83,7 +83,8 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
     /// What a slice adds to the count, given the number of solutions that the method met.
     pub fn end(&mut self, met: Count) -> Count {
         if self.listens() {
-            return std::mem::take(&mut self.unseen) + self.seen.into();
+            let count = std::mem::take(&mut self.unseen) + self.seen.into();
+            return count * self.weight.clone().unwrap_or(1.into());
         }
         let order = self.judge.as_ref().map_or(1, Judge::order);
         met * self.weight.clone().unwrap_or_else(|| self.worth(order).into())
@@ -91,7 +92,13 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
 
     /// What the last slice counted, broken down.
     pub(super) fn take_tally(&mut self) -> Tally {
-        self.tallier.as_mut().map(Tallier::take).unwrap_or_default()
+        let mut tally = self.tallier.as_mut().map(Tallier::take).unwrap_or_default();
+        if let Some(weight) = &self.weight {
+            for count in tally.0.values_mut() {
+                *count = count.times(weight);
+            }
+        }
+        tally
     }
 
     /// The judge, if it weighs the solutions of the cube in hand.

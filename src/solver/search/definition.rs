@@ -31,11 +31,15 @@ pub(in crate::solver) struct Search<'p> {
 
 impl<'p> Search<'p> {
     pub fn new(query: &Query<'p>, session: &Session, goal: Goal, cost_limit: i128) -> Search<'p> {
-        let engines = session.engines();
+        let mut engines = session.settings.engines;
+        // A diagram can show only as many solutions as a list remembers.
+        if goal == Goal::All && engines.names(Engine::Diagram) {
+            engines = engines.with(Engine::Backtracking);
+        }
         let is_sharded = session.shard().is_some();
         // The cubes of a saved or sharded search must not depend on the engine.
         let is_stored = session.store.is_saved() || is_sharded;
-        let listers = [Engine::Backtracking, Engine::Weighted, Engine::Simplex];
+        let listers = [Engine::Backtracking, Engine::Simplex];
         let prunes = match goal {
             _ if query.classes => true,
             _ if !session.store.scheme.prunes() => false,

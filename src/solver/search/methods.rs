@@ -3,8 +3,8 @@
 use super::definition::Search;
 use super::shares::{self, Standing};
 use crate::methods::{
-    Engine, Goal, Start, arithmetic, backtracking, cached, fixed, layers, learning, neighbourhood,
-    orbits, restarts, simplex, weighting,
+    Engine, Start, arithmetic, backtracking, diagram, learning, neighbourhood, orbits, restarts,
+    simplex, weighting,
 };
 
 pub(super) struct Entry {
@@ -35,7 +35,7 @@ pub(super) enum Style {
 pub(super) static METHODS: &[Entry] = &[
     Entry {
         engine: Engine::Backtracking,
-        start: backtracking::plain,
+        start: backtracking::start,
         style: Style::DepthFirst,
         serves: |_| true,
         share: shares::on_trial,
@@ -62,11 +62,11 @@ pub(super) static METHODS: &[Entry] = &[
         share: shares::orbits,
     },
     Entry {
-        engine: Engine::Layers,
-        start: layers::start,
+        engine: Engine::Diagram,
+        start: diagram::start,
         style: Style::Complete,
-        serves: |search| layers::serves(&search.task),
-        share: shares::layers,
+        serves: |search| diagram::serves(&search.task),
+        share: shares::diagram,
     },
     Entry {
         engine: Engine::Restarts,
@@ -74,13 +74,6 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Complete,
         serves: |search| restarts::serves(&search.task),
         share: shares::restarts,
-    },
-    Entry {
-        engine: Engine::Fixed,
-        start: fixed::start,
-        style: Style::Heuristic,
-        serves: |search| search.detects && fixed::serves(&search.task),
-        share: shares::fixed,
     },
     Entry {
         engine: Engine::Simplex,
@@ -103,27 +96,7 @@ pub(super) static METHODS: &[Entry] = &[
         serves: |search| weighting::serves(&search.task),
         share: shares::local_search,
     },
-    Entry {
-        engine: Engine::Weighted,
-        start: backtracking::weighted,
-        style: Style::DepthFirst,
-        serves: |search| search.engines.names(Engine::Weighted) || adds_to_the_others(search),
-        share: shares::on_trial,
-    },
-    Entry {
-        engine: Engine::Cached,
-        start: cached::start,
-        style: Style::DepthFirst,
-        serves: |search| cached::serves(&search.task),
-        share: shares::on_trial,
-    },
 ];
-
-/// Restarts branch as weighted search does, and costs have their own say in branching.
-fn adds_to_the_others(search: &Search<'_>) -> bool {
-    let has_restarts = search.goal() == Goal::First && search.is_whole();
-    !has_restarts && !matches!(search.goal(), Goal::Best(_))
-}
 
 /// The methods that take part in a search.
 pub(super) fn entries<'s>(search: &'s Search<'_>) -> impl Iterator<Item = &'static Entry> + 's {

@@ -2,7 +2,7 @@
 
 use super::definition::Search;
 use crate::digest::Digest;
-use crate::engine::{Budget, Cube, Decision, Halt, Mode, Reply, Sink};
+use crate::engine::{Budget, Cube, Decision, Halt, Reply, Sink};
 use crate::methods::{Engine, Goal, orbits};
 use crate::solver::session::Session;
 use crate::solver::store::{Cut, Splitter, Stage};
@@ -33,7 +33,8 @@ impl Search<'_> {
 
     /// Whether the cubes of a detected group can stand for the question.
     fn detects_at_once(&self) -> bool {
-        let serves = orbits::serves(&self.task) && self.goal() != Goal::All;
+        let serves =
+            orbits::serves(&self.task) && (self.goal() == Goal::Count || self.goal().is_single());
         self.detects && self.group.is_none() && serves
     }
 
@@ -78,7 +79,7 @@ impl Search<'_> {
         }
         let budget = Budget { work, nodes: work };
         let mut backtracker = self.task.backtracker();
-        let spent = backtracker.run(&mut self.root(), Mode::Plain, budget, &mut UntilOne(self));
+        let spent = backtracker.run(&mut self.root(), budget, &mut UntilOne(self));
         if spent.finished {
             stage.totals.nodes += spent.nodes;
             session.account.spend(Engine::Backtracking.name(), spent.nodes, spent.work);

@@ -533,7 +533,7 @@ fn first_lead(search: &Search<'_>, last: Option<&str>) -> Option<&'static Entry>
 /// Whether a method that is at work on the root is also to be tried on its branches.
 fn gains_by_branches(entry: &Entry, goal: Goal) -> bool {
     match entry.engine {
-        Engine::Layers => goal != Goal::All,
+        Engine::Diagram => goal != Goal::All,
         Engine::Learning => goal == Goal::First,
         _ => false,
     }

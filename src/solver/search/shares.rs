@@ -35,18 +35,21 @@ const TELLING: f64 = 0.001;
 /// Before the lead has done this much work, about a tenth of a second, its guesses are wild.
 const SETTLED: f64 = (1u64 << 28) as f64;
 
-/// The work in which layers usually find their order, and in which arithmetic settles most of what it can.
+/// The work in which a diagram usually finds its order, and in which arithmetic settles most of what it can.
 const PLANNING: f64 = 1e8;
 const ARITHMETIC_GRACE: f64 = 1e8;
 
-/// Their share while they plan grows by 1 with this much of the lead's work, about a millisecond, since
+/// Its share while it plans grows by 1 with this much of the lead's work, about a millisecond, since
 /// a search that is over in a few may seem vast at first.
 const PLANNING_RAMP: f64 = 3e6;
 
-/// Promising layers get an equal share once the lead has done this many times less work than they need.
+/// A lead that expects to need this much work, a thousand years, does not merely seem vast.
+const ENDLESS: f64 = 1e20;
+
+/// A promising diagram gets an equal share once the lead has done this many times less work than it needs.
 const TRUST: f64 = 256.0;
 
-/// Layers must count every solution to find one, so then they are trusted this many times less.
+/// A diagram must reach every solution to find one, so then it is trusted this many times less.
 const DISTRUST: f64 = 16.0;
 
 /// Restarts get an equal share for this much work. If they have not won by then, they seldom do.
@@ -61,6 +64,9 @@ const IMPROVING_RAMP: f64 = 3e8;
 /// What looking for symmetry gets while the lead needs far more than that has cost. It is large, since
 /// all that the lead does meanwhile is lost if there is any.
 const ORBITS_SHARE: f64 = 4.0;
+
+/// Where there is no other hope, it is taken to need this many times the work of finding one group.
+const EXPECTED_STEPS: f64 = 1024.0;
 
 /// Split cubes take the place of the lead's if they are at most this part of what it has left.
 pub(super) const WORTH_SPLITTING: f64 = 0.75;
@@ -158,12 +164,13 @@ pub(super) fn on_trial(now: &Standing) -> f64 {
     }
 }
 
-pub(super) fn layers(now: &Standing) -> f64 {
+pub(super) fn diagram(now: &Standing) -> f64 {
     let may_plan = now.needs.is_infinite() && now.work < PLANNING.min(SMALL * now.lead_needs);
     let needs = if may_plan { PLANNING } else { now.work + now.needs };
     let counts = now.goal == Goal::Count || now.goal.is_breakdown();
     let trust = TRUST * now.lead_work / needs;
     match () {
+        () if counts && may_plan && now.lead_needs > ENDLESS => MOST,
         () if counts && may_plan => {
             let most = trust.min(now.lead_work / PLANNING_RAMP);
             (now.bet(MOST * MOST) / MOST).clamp(SMALL, most.max(SMALL))
@@ -185,6 +192,7 @@ pub(super) fn orbits(now: &Standing) -> f64 {
         () if now.goal.finds() => now.bet(SMALL),
         // A listed group is usually the whole one, and costs usually break it.
         () if now.has_group || now.has_costs => now.bet(MODEST),
+        () if now.lead_needs > ENDLESS && now.least_cost < EXPECTED_STEPS * step => 1.0,
         // Another method may well be done before the group is found.
         () if now.least_cost < ORBITS_SHARE * step => now.bet(1.0),
         () if now.work < 2.0 * step && PROMISING * step < now.lead_needs => ORBITS_SHARE,
@@ -195,8 +203,4 @@ pub(super) fn orbits(now: &Standing) -> f64 {
 
 pub(super) fn restarts(now: &Standing) -> f64 {
     now.bet((RESTARTS_GRACE / now.lead_work).sqrt().clamp(SMALL, 1.0)).max(SMALL)
-}
-
-pub(super) fn fixed(now: &Standing) -> f64 {
-    now.once_paid(4 * methods::orbits::ENTRY_WORK, now.bet(PROMISING_SHARE))
 }

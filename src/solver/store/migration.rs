@@ -5,7 +5,7 @@
 //! | format | differs from the next in that |
 //! | --- | --- |
 //! | 1 | it names no scheme, but for the version of the cut on the line `shard`; it has no line `part` |
-//! | 2 | a cube is a `trail`, or with a weight an `orbit`; side searches are not marked; an answer that is no ranking says that it keeps 1 solution |
+//! | 2 | a cube is a `trail`, or with a weight an `orbit`; side searches are not marked; the method `diagram` is `layers`; an answer that is no ranking says that it keeps 1 solution |
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,6 +33,7 @@ fn from_format_1(line: &str) -> String {
 fn from_format_2(line: &str) -> String {
     let Some((kind, rest)) = line.split_once(' ') else { return line.into() };
     match kind {
+        "state" | "lead" if rest.starts_with("layers") => line.replacen("layers", "diagram", 1),
         "trail" => format!("cube - {rest}"),
         "orbit" => format!("cube {rest}"),
         // Nothing is lost if a search that is done is not asked for again.

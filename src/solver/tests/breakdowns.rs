@@ -7,7 +7,7 @@ use super::check;
 use super::symmetry::symmetric_case;
 use crate::{Count, Goal};
 
-fn histogram(keys: impl Iterator<Item = i64>) -> Vec<(i64, Count)> {
+pub fn histogram<K: Ord>(keys: impl Iterator<Item = K>) -> Vec<(K, Count)> {
     let mut times = BTreeMap::new();
     keys.for_each(|key| *times.entry(key).or_insert(0u64) += 1);
     times.into_iter().map(|(key, times)| (key, times.into())).collect()
@@ -24,8 +24,9 @@ fn distributions_and_marginals_agree_with_brute_force() {
         let least = case.solutions.iter().map(|set| case.draft.cost(set)).min();
         let mut all: Vec<_> = case.solutions.iter().cloned().collect();
         all.retain(|set| !minimises || Some(case.draft.cost(set)) == least);
-        let by_layers = super::cases::favouring(case.settings()[2].clone(), crate::Engine::Layers);
-        for settings in case.settings().into_iter().chain([by_layers]) {
+        let by_diagram =
+            super::cases::favouring(case.settings()[2].clone(), crate::Engine::Diagram);
+        for settings in case.settings().into_iter().chain([by_diagram]) {
             let solver = group.iter().fold(case.solver(settings), |solver, g| solver.symmetry(g));
             let solver = if minimises { solver.minimise() } else { solver };
             let [sizes, costs, marginals] = [Goal::BySize, Goal::ByCost, Goal::Marginals]
@@ -41,4 +42,24 @@ fn distributions_and_marginals_agree_with_brute_force() {
         }
     }
     check(1000, property as fn(Seed));
+}
+
+#[test]
+fn what_symmetry_makes_easy_to_count_is_easy_to_break_down_and_to_sample() {
+    let mut builder = crate::Builder::new();
+    builder.primary(0..40);
+    for (row, column) in (0..20).flat_map(|row| (20..40).map(move |column| (row, column))) {
+        builder.option((), [row, column]).cost(1);
+    }
+    let problem = builder.build().unwrap();
+    let settings = crate::Settings::new().threads(1).memory(1 << 22).node_limit(500_000_000);
+    let solve =
+        |goal| problem.solver().with(settings.clone()).solve(goal).unwrap().complete().unwrap();
+    let factorial = |n| Count::from((1..=n).product::<u64>());
+    for goal in [Goal::BySize, Goal::ByCost] {
+        assert_eq!(solve(goal).counts().unwrap(), [(20, factorial(20))]);
+    }
+    assert_eq!(solve(Goal::Marginals).marginals().unwrap(), vec![factorial(19); 400]);
+    let drawn = solve(Goal::Sample(2)).into_solutions();
+    assert!(drawn[0] != drawn[1] && drawn.iter().all(|one| problem.check(one.options()).is_ok()));
 }

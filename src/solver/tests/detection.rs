@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::breakdowns::histogram;
 use super::cases::{Case, Draft, Seed, Sets, settings, visited};
 use super::check;
 use super::symmetry::symmetric_case;
@@ -47,8 +48,7 @@ fn orbit(set: &[usize], generators: &[Vec<usize>]) -> Sets {
 }
 
 fn with_orbits(random: &mut Random) -> Settings {
-    let method = [Engine::Orbits, Engine::Orbits, Engine::Fixed][random.below(3)];
-    super::cases::favouring(settings(random, Engine::Auto), method)
+    super::cases::favouring(settings(random, Engine::Auto), Engine::Orbits)
 }
 
 #[test]
@@ -67,6 +67,15 @@ fn detected_symmetry_changes_no_answer() {
             assert!(
                 first.map_or(case.solutions.is_empty(), |s| case.solutions.contains(s.options()))
             );
+            let holding =
+                |option| case.solutions.iter().filter(|set| set.contains(&option)).count();
+            let marginals: Vec<_> =
+                (0..case.problem.option_count()).map(|o| holding(o) as u64).collect();
+            assert_eq!(solver.solve(Goal::Marginals).unwrap().marginals().unwrap(), marginals);
+            let sizes = histogram(case.solutions.iter().map(|set| set.len() as i64));
+            assert_eq!(solver.solve(Goal::BySize).unwrap().counts().unwrap(), sizes);
+            let costs = histogram(case.solutions.iter().map(|set| case.draft.cost(set)));
+            assert_eq!(solver.solve(Goal::ByCost).unwrap().counts().unwrap(), costs);
             let report = solver.minimise().solve(Goal::Count).unwrap();
             assert_eq!((report.value(), report.count()), (least, Some(&optima.into())));
         }

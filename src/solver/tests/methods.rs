@@ -112,8 +112,7 @@ fn a_method_alone_is_right_in_every_shard_or_says_that_it_cannot_answer() {
         let mut case = Case::new(seed);
         let parts = 1 + case.random.below(3);
         let least = case.solutions.iter().map(|set| case.draft.cost(set)).min();
-        // The subgroups' method may try for long before it gives up.
-        for &method in methods().iter().filter(|&&method| method != Engine::Fixed) {
+        for &method in methods() {
             let mut settings = settings(&mut case.random, Engine::Bits).memory(1 << 20);
             settings = settings.engines(&[method, Engine::Orbits][..1 + case.random.below(2)]);
             let shards = |goal, minimises: bool| -> Option<Vec<_>> {
@@ -125,7 +124,7 @@ fn a_method_alone_is_right_in_every_shard_or_says_that_it_cannot_answer() {
                 (1..=parts).map(solve).collect()
             };
             let (counts, lists) = (shards(Goal::Count, false), shards(Goal::All, false));
-            let counters = [Engine::Backtracking, Engine::Simplex, Engine::Cached, Engine::Layers];
+            let counters = [Engine::Backtracking, Engine::Simplex, Engine::Diagram];
             assert!(counts.is_some() || !counters.contains(&method), "{method}");
             if let Some(reports) = counts {
                 let total: u64 = reports.iter().map(|r| r.count().unwrap().to_u64().unwrap()).sum();

@@ -3,6 +3,7 @@
 mod breakdowns;
 mod cases;
 mod detection;
+mod diagrams;
 mod long_runs;
 mod memoising;
 mod methods;

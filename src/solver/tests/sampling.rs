@@ -14,16 +14,18 @@ fn sample(solver: Solver<'_, usize, (), usize>, n: usize) -> Vec<Vec<usize>> {
     report.solutions().iter().map(|solution| solution.options().to_vec()).collect()
 }
 
-/// Settings under which a small problem is sampled by layers, by descent, and from a list.
+/// Settings under which a small problem is sampled by a sweep, by descent, and from a list.
 fn ways() -> [Settings; 3] {
-    let eager = Settings { tuning: Tuning::default().eager(), ..Settings::new() };
-    let only = |engine| eager.clone().engine(engine);
-    [only(crate::Engine::Layers), only(crate::Engine::Backtracking), Settings::new()]
-        .map(|settings| settings.threads(1))
+    let tunings = [
+        Tuning { sweep_patience: f64::INFINITY, ..Tuning::default() },
+        Tuning { most_listed: 1, ..Tuning::default() },
+        Tuning::default(),
+    ];
+    tunings.map(|tuning| Settings { tuning, ..Settings::new().threads(1) })
 }
 
 /// Whether the draws fit a uniform law on this many outcomes, by Pearson's test at five deviations.
-fn is_uniform<T: Ord>(draws: impl ExactSizeIterator<Item = T>, outcomes: usize) -> bool {
+pub fn is_uniform<T: Ord>(draws: impl ExactSizeIterator<Item = T>, outcomes: usize) -> bool {
     let (mean, mut times) = (draws.len() as f64 / outcomes as f64, BTreeMap::new());
     draws.for_each(|draw| *times.entry(draw).or_insert(0.0) += 1.0);
     let chi_squared: f64 = times.values().map(|times| (times - mean) * (times - mean) / mean).sum();
@@ -57,7 +59,6 @@ fn draws_are_uniform_and_independent() {
         assert!(is_uniform(drawn.iter(), 36));
         assert!(is_uniform(drawn.chunks(2), 36 * 36));
     }
-    assert!(samples[0] == samples[1] && samples[1] == samples[2]);
 }
 
 #[test]

@@ -18,6 +18,7 @@ pub(super) fn techniques(version: u32) -> Techniques {
         },
         2 => Techniques {
             few_sets: false,
+            swept_minimal_sets: false,
             colouring_search: Some(mirrored::search),
             ..Techniques::ALL
         },

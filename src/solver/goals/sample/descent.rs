@@ -1,36 +1,33 @@
-//! Following ranks down the tree by exact counts, to subproblems that are easy.
+//! Following ranks down the tree by exact counts, to cubes whose graphs are small.
 
-use super::ranking::Ranking;
+use super::{Batch, Ranks, count, swept};
 use crate::Count;
 use crate::engine::{Branching, Decision, Links};
 use crate::solver::api::Error;
-use crate::solver::goals::classes;
+use crate::solver::goals::alike::Alike;
+use crate::solver::goals::graph;
 use crate::solver::query::Query;
 use crate::solver::session::Session;
 
-/// The ranks of some draws, each with its place in their batch.
-pub(super) type Ranks = Vec<(Count, usize)>;
-
 pub(super) struct Descent<'d, 'p> {
     pub query: &'d Query<'p>,
-    pub ranking: &'d Ranking,
     /// The highest oriented cost of a solution.
     pub limit: i128,
-    /// The most solutions of a subproblem that is listed.
+    /// The most solutions of a cube that is listed.
     pub listed: u64,
 }
 
-/// A subproblem in which some draws fall.
+/// A cube in which some draws fall.
 struct Branch {
     /// It is made of this many decisions of the path, and then this one.
     depth: usize,
     decision: Option<Decision>,
-    /// The options before this place in the ranking are decided.
-    place: usize,
     total: Count,
     ranks: Ranks,
-    /// The bits of the last total above it for which layers were tried.
+    /// The bits of the last total above it for which a sweep was tried.
     tried: usize,
+    /// Whether symmetry was found in the cube above it.
+    may_be_symmetric: bool,
 }
 
 impl Descent<'_, '_> {
@@ -40,91 +37,129 @@ impl Descent<'_, '_> {
         session: &mut Session,
         total: Count,
         ranks: Ranks,
-        batch: &mut [Vec<u32>],
+        batch: &mut Batch,
     ) -> Result<(), Error> {
-        let &Descent { query, ranking, limit, listed } = self;
-        let (mut links, mut path) = (Links::new(query.model, &query.guide), Vec::new());
-        query.givens.iter().for_each(|&given| _ = links.apply(given));
-        let (floor, tried) = (links.depth(), bits(&total));
-        let mut branches = vec![Branch { depth: 0, decision: None, place: 0, total, ranks, tried }];
-        while let Some(Branch { depth, decision, place, total, ranks, mut tried }) = branches.pop()
+        let mut links = Links::new(self.query.model, &self.query.guide);
+        links.follow(self.query.root().steps());
+        let floor = links.depth();
+        let mut path = Vec::new();
+        let tried = total.bits();
+        let root = Branch { depth: 0, decision: None, total, ranks, tried, may_be_symmetric: true };
+        let mut branches = vec![root];
+        while session.account.check().is_none()
+            && let Some(mut branch) = branches.pop()
         {
-            if ranks.is_empty() || session.account.check().is_some() {
-                continue;
+            path.truncate(branch.depth);
+            links.undo_to(floor + branch.depth);
+            if let Some(decision) = branch.decision {
+                links.apply(decision);
+                path.push(decision);
             }
-            path.truncate(depth);
-            links.undo_to(floor + depth);
-            path.extend(decision.filter(|&decision| links.apply(decision)));
-            force(&mut links, &mut path);
-            let query = query.narrowed(path.iter().copied());
-            let place = (place..ranking.options.len()).find(|&p| links.is_live(ranking.options[p]));
-            let Some(place) = place.filter(|_| total > listed) else {
-                let list = ranking.list(&query, session, limit)?;
-                fill(session, ranks, batch, &|rank, options| list.unrank(rank, options));
+            let decisions = next_decisions(&mut links, &mut path, self.query);
+            let cube = self.query.narrowed(path.iter().copied());
+            let mut small = None;
+            if branch.total <= self.listed {
+                small = graph::by_list(&cube, session, self.limit, usize::MAX)?;
+            } else if 4 * branch.total.bits() <= 3 * branch.tried {
+                branch.tried = branch.total.bits();
+                small = swept(&cube, session, self.limit);
+            }
+            let Some(graph) = small else {
+                branch.depth = path.len();
+                self.split(session, (&cube, &links), &decisions, branch, &mut branches)?;
                 continue;
             };
-            if 4 * bits(&total) <= 3 * tried {
-                tried = bits(&total);
-                if let Some((diagram, _)) = ranking.diagram(&query, session, limit) {
-                    fill(session, ranks, batch, &|rank, options| diagram.unrank(rank, options));
-                    continue;
+            for (rank, place) in branch.ranks {
+                if session.account.check().is_none() {
+                    graph.counts.unrank(&graph.dag, rank, &mut batch[place]);
                 }
             }
-            let decision = Decision::In(ranking.options[place]);
-            let Some(with) = count(&query.narrowed([decision]), session, limit)? else { break };
-            let (mut inside, mut outside) = (Vec::new(), Vec::new());
-            for (rank, place) in ranks {
-                match rank.checked_sub(&with) {
+        }
+        Ok(())
+    }
+
+    /// Shares the draws of a cube out among decisions that partition its solutions.
+    fn split(
+        &self,
+        session: &mut Session,
+        (cube, links): (&Query<'_>, &Links<'_>),
+        decisions: &[Decision],
+        parent: Branch,
+        branches: &mut Vec<Branch>,
+    ) -> Result<(), Error> {
+        let alike = parent.may_be_symmetric.then(|| Alike::find(cube, session, links));
+        let alike = alike.flatten();
+        let standing_for = |decision| match (decision, &alike) {
+            (Decision::In(option), Some(alike)) => {
+                Decision::In(alike.representatives[option as usize])
+            }
+            _ => decision,
+        };
+        // The count of each decision that stands for others, and the solutions not yet shared out.
+        let mut known: Vec<(Decision, Count)> = Vec::new();
+        let mut rest = parent.total;
+        let mut ranks = parent.ranks;
+        for (place, &decision) in decisions.iter().enumerate() {
+            let same = standing_for(decision);
+            let later = &decisions[place..];
+            let total = if later.iter().all(|&other| standing_for(other) == same) {
+                rest.divided_by(&(later.len() as u64).into())
+            } else if let Some((_, total)) = known.iter().find(|(other, _)| *other == same) {
+                total.clone()
+            } else {
+                let Some(total) = count(&cube.narrowed([decision]), session, self.limit)? else {
+                    break;
+                };
+                known.push((same, total.clone()));
+                total
+            };
+            rest = rest.checked_sub(&total).unwrap_or_default();
+            let mut inside = Ranks::new();
+            for (rank, place) in std::mem::take(&mut ranks) {
+                match rank.checked_sub(&total) {
                     None => inside.push((rank, place)),
-                    Some(rank) => outside.push((rank, place)),
+                    Some(rank) => ranks.push((rank, place)),
                 }
             }
-            let (depth, without) = (path.len(), total.checked_sub(&with).unwrap_or_default());
-            let sides = [(decision.opposite(), without, outside), (decision, with, inside)];
-            branches.extend(sides.map(|(decision, total, ranks)| Branch {
-                depth,
-                decision: Some(decision),
-                place: place + 1,
-                total,
-                ranks,
-                tried,
-            }));
+            if !inside.is_empty() {
+                branches.push(Branch {
+                    depth: parent.depth,
+                    decision: Some(decision),
+                    total,
+                    ranks: inside,
+                    tried: parent.tried,
+                    may_be_symmetric: alike.is_some(),
+                });
+            }
+            if ranks.is_empty() {
+                break;
+            }
         }
         Ok(())
     }
 }
 
-/// The count, unless the session is stopped.
-pub(super) fn count(
+/// Makes the forced moves, and gives decisions of which each solution obeys just one.
+fn next_decisions(
+    links: &mut Links<'_>,
+    path: &mut Vec<Decision>,
     query: &Query<'_>,
-    session: &mut Session,
-    limit: i128,
-) -> Result<Option<Count>, Error> {
-    let report = classes::count(query, session, limit, false)?;
-    Ok(report.count.filter(|_| report.stop.is_none()))
-}
-
-fn fill(
-    session: &mut Session,
-    ranks: Ranks,
-    batch: &mut [Vec<u32>],
-    unrank: &dyn Fn(&Count, &mut Vec<u32>),
-) {
-    for (rank, place) in ranks.into_iter().take_while(|_| session.account.check().is_none()) {
-        unrank(&rank, &mut batch[place]);
+) -> Vec<Decision> {
+    loop {
+        let (item, degree) = match links.least_degree() {
+            Branching::Item { item, degree } => (item, degree),
+            Branching::Free(option) => return vec![Decision::In(option), Decision::Out(option)],
+            Branching::Dead(_) | Branching::Leaf => return Vec::new(),
+        };
+        let options: Vec<Decision> = links.column(item).map(Decision::In).collect();
+        let room = query.model.items[item as usize].after(links.used()[item as usize]).room;
+        match degree {
+            1 => {
+                links.apply(options[0]);
+                path.push(options[0]);
+            }
+            _ if room == 1 => return options,
+            _ => return vec![options[0], options[0].opposite()],
+        }
     }
-}
-
-/// Makes the forced moves. They change no rank, since every solution has them.
-fn force(links: &mut Links<'_>, path: &mut Vec<Decision>) {
-    while let Branching::Item { item, degree: 1 } = links.least_degree() {
-        let Some(forced) = links.column(item).next().map(Decision::In) else { return };
-        links.apply(forced);
-        path.push(forced);
-    }
-}
-
-fn bits(count: &Count) -> usize {
-    let limbs = count.limbs();
-    64 * limbs.len() - limbs.last().map_or(0, |top| top.leading_zeros() as usize)
 }
