@@ -17,10 +17,11 @@ const CHEAP_ENTRY: f64 = 4000.0;
 const HOPELESS: f64 = 1e16;
 
 /// More trees are tried while one has come within this factor of the path, while planning has taken
-/// less than this part of the best cost, and up to this many.
+/// less than this part of the best cost and less than this much work, and up to this many.
 const NEAR: f64 = 64.0;
 const PLANNING_PART: f64 = 1.0 / 16.0;
-const MOST_TREES: u64 = 32;
+const MOST_WORK: f64 = 5e7;
+const MOST_TREES: u64 = 16;
 
 enum Trial {
     Tree(Box<TreePlanner>),
@@ -96,7 +97,7 @@ impl Planner {
         let to_beat = self.tree.as_ref()?.cost;
         let best = self.tree_cost().min(self.path_cost());
         let is_worth_more = self.tree_cost() < NEAR * best
-            && (self.work() as f64) < PLANNING_PART * best
+            && (self.work() as f64) < MOST_WORK.min(PLANNING_PART * best)
             && self.trees_tried < MOST_TREES;
         let rule = Rule::LeastFill(Random::new(self.trees_tried));
         is_worth_more.then(|| Trial::Tree(Box::new(TreePlanner::new(residual, rule, to_beat))))

@@ -1,7 +1,7 @@
 //! Two armies, decided vertex by vertex: each is white, black or empty.
 //!
 //! This suits sparse graphs. Large armies leave few vertices empty there, and a third
-//! counting item holds the search to that. It has no hook, so the solver may count it by layers.
+//! counting item holds the search to that. It has no hook, so the solver may count it by a diagram.
 
 use crate::Error;
 use crate::graph::Graph;

@@ -8,7 +8,7 @@ use crate::queens::question::{Choice, HookMaker, Query};
 use crate::queens::small_set::SmallSet;
 use crate::sort;
 
-/// On a sparser graph the solver does better without a hook, since it can then count by layers.
+/// On a sparser graph the solver does better without a hook, since it can then use a diagram.
 pub(super) const LEAST_MEAN_DEGREE: u64 = 8;
 
 /// Vertices are renumbered by ascending degree, which is the order in which cliques take them.

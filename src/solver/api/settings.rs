@@ -77,7 +77,7 @@ impl Default for Settings {
 impl Settings {
     pub(in crate::solver) const USUAL_MEMORY: usize = 1 << 30;
 
-    /// Every thread of the current rayon pool, [`Engine::Auto`], a cache of up to 1 GiB, seed 0,
+    /// Every thread of the current rayon pool, [`Engine::Auto`], tables of up to 1 GiB, seed 0,
     /// and no limit.
     pub fn new() -> Settings {
         Settings {
@@ -120,7 +120,7 @@ impl Settings {
         Settings { threads: Some(threads), ..self }
     }
 
-    /// Caps what a method may keep, such as a cache, layers, learnt clauses or a group, in bytes. Answers
+    /// Caps what a method may keep, such as a diagram, learnt clauses or a group, in bytes. Answers
     /// are exact under any cap.
     pub fn memory(self, bytes: usize) -> Settings {
         Settings { memory: bytes, ..self }

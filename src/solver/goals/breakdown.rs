@@ -43,12 +43,13 @@ pub(super) fn count(
         return add(classes::visit(query, session, tally, limit)?, query, goal, tallier.take());
     }
     let search = Search::new(query, session, goal, limit);
-    let is_whole = session.shard().is_none() && session.solution_limit().is_none();
+    // The orbits that are found may differ from run to run, so stored work does without them.
+    let is_whole = session.shard().is_none() && !session.store.is_saved();
     if goal == Goal::Marginals
         && is_whole
         && search.detects
         && search.engines.allows(Engine::Orbits)
-        && !search.is_saved(session)
+        && session.solution_limit().is_none()
         && let Some(orbits) = few_orbits(query, session)
     {
         return marginals_by_orbits(query, session, limit, orbits);

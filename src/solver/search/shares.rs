@@ -39,6 +39,9 @@ const SETTLED: f64 = (1u64 << 28) as f64;
 const PLANNING: f64 = 1e8;
 const ARITHMETIC_GRACE: f64 = 1e8;
 
+/// A large problem takes this much longer to plan for each entry.
+const PLANNING_ENTRY: f64 = 4000.0;
+
 /// Its share while it plans grows by 1 with this much of the lead's work, about a millisecond, since
 /// a search that is over in a few may seem vast at first.
 const PLANNING_RAMP: f64 = 3e6;
@@ -165,8 +168,9 @@ pub(super) fn on_trial(now: &Standing) -> f64 {
 }
 
 pub(super) fn diagram(now: &Standing) -> f64 {
-    let may_plan = now.needs.is_infinite() && now.work < PLANNING.min(SMALL * now.lead_needs);
-    let needs = if may_plan { PLANNING } else { now.work + now.needs };
+    let planning = PLANNING + PLANNING_ENTRY * now.entries;
+    let may_plan = now.needs.is_infinite() && now.work < planning.min(SMALL * now.lead_needs);
+    let needs = if may_plan { planning } else { now.work + now.needs };
     let counts = now.goal == Goal::Count || now.goal.is_breakdown();
     let trust = TRUST * now.lead_work / needs;
     match () {

@@ -35,8 +35,8 @@ fn problems_side_by_side_have_the_product_of_their_counts() {
         });
         let expected: usize = drafts.iter().map(|draft| draft.solutions().len()).product();
         let problem = drafts.into_iter().reduce(side_by_side).unwrap().build();
-        for engine in [Engine::Auto, Engine::Memo] {
-            let solver = problem.solver().with(settings(&mut random, engine));
+        for engine in [Engine::Diagram, Engine::Memo] {
+            let solver = problem.solver().with(settings(&mut random, engine).memory(1 << 24));
             let report = solver.solve(Goal::Count).unwrap();
             assert_eq!(*report.count().unwrap(), expected as u64);
             assert_eq!(report.solution().is_some(), expected > 0);
