@@ -32,6 +32,7 @@
 //! | what can be asked of a problem | [`Solver`] |
 //! | threads, limits, progress, checkpoints and shards | [`Settings`] |
 //! | N-queens, domination, colouring and peaceable armies | [`queens`], [`graph`] |
+//! | pentominoes, the Soma cube and any other shapes | [`tiling`] |
 //! | a family of questions of your own, searched size by size | [`adapter`] |
 //! | Knuth's DLX text, 0/1 matrices, covering problems, graphs and CNF | [`format`](mod@format) |
 //!
@@ -39,8 +40,8 @@
 //!
 //! A solution is a set of options such that
 //!
-//! - each *primary* item is in as many of them as its [`Bounds`] allow, which is exactly one unless
-//!   stated;
+//! - each *primary* item is held as many times as its [`Bounds`] allow, which is exactly once unless
+//!   stated. An option holds an item once, or by some [amount](OptionBuilder::amount);
 //! - each *secondary* item is in at most one of them, or in several that all give it one colour.
 //!
 //! Options are numbered from 0 as they are added, and equal options are different options. One that
@@ -56,6 +57,8 @@
 //! | `formats` | yes | [`format`](mod@format): problem files in and out |
 //! | `graph` | yes | [`graph`]: boards, graphs and pictures |
 //! | `queens` | yes | [`queens`]: the questions about them |
+//! | `tiling` | yes | [`tiling`]: packing shapes into a region |
+//! | `proof` | no | `Solver::proof`: answers that VeriPB checks; and problems as OPB |
 //! | `serde` | no | [`Serialize` and `Deserialize`](mod@format#serde) for problems, solutions and counts |
 //! | `cli` | no | the `quadrille` command |
 //!
@@ -74,9 +77,13 @@ mod digest;
 mod engine;
 mod methods;
 mod problem;
+#[cfg(feature = "proof")]
+mod proof;
 mod random;
 mod solver;
 mod sort;
+#[cfg(any(feature = "graph", feature = "tiling"))]
+mod svg;
 mod work;
 
 pub mod adapter;
@@ -87,11 +94,17 @@ pub mod graph;
 pub mod limits;
 #[cfg(feature = "queens")]
 pub mod queens;
+#[cfg(feature = "tiling")]
+pub mod tiling;
 
 // A page of the documentation, and no part of the API.
 #[cfg(any(doc, doctest))]
 #[doc = include_str!("../docs/modelling.md")]
 pub mod modelling {}
+
+#[cfg(all(feature = "proof", any(doc, doctest)))]
+#[doc = include_str!("../docs/proofs.md")]
+pub mod proofs {}
 
 pub use count::Count;
 pub use engine::Node;

@@ -5,15 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down. The crate's own re-exports are not followed.
-const FLOORS: [&[&str]; 8] = [
-    &["queens"],
+const FLOORS: [&[&str]; 9] = [
+    &["queens", "tiling"],
     &["adapter"],
     &["solver"],
+    &["proof"],
     &["methods"],
     &["engine"],
     &["analysis"],
     &["format", "graph", "problem"],
-    &["bitset", "count", "dag", "digest", "limits", "random", "sort", "work"],
+    &["bitset", "count", "dag", "digest", "limits", "random", "sort", "svg", "work"],
 ];
 
 /// The rooms of the solver, from the top down.

@@ -10,7 +10,9 @@ use quadrille_fuzz::text::read_every_way;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let size = |graph: &Graph| (graph.vertex_count(), graph.edge_count());
-    let Some(graph) = read_every_way(bytes, |source| Ok(read_graph(source)?.0), size) else { return };
+    let Some(graph) = read_every_way(bytes, |source| Ok(read_graph(source)?.0), size) else {
+        return;
+    };
     // A few bytes can declare a million vertices, and walking them would starve the fuzzer.
     if graph.vertex_count() > 1000 {
         return;

@@ -9,7 +9,7 @@ pub type Numbered = Problem<usize, (), usize>;
 /// Brute force gives up on a problem after this many sets of options.
 const MOST_SETS: usize = 3000;
 
-/// An option.
+/// An option. Each item has its colour or, if it is primary, its amount.
 #[derive(Clone, Debug)]
 pub struct Row {
     pub entries: Vec<(usize, Option<usize>)>,
@@ -31,8 +31,10 @@ impl Case {
     pub fn draw(bytes: &mut Unstructured<'_>) -> Result<Case> {
         let period = *bytes.choose(&[1, 1, 1, 2, 3, 4])?;
         let block = bytes.int_in_range(1..=16 / period)?;
-        let items =
-            (0..block).map(|_| draw_item(bytes)).collect::<Result<Vec<_>>>()?.repeat(period);
+        // Without amounts it is 0.
+        let unit = *bytes.choose(&[0, 0, 0, 1, 7, 1 << 33])?;
+        let items = (0..block).map(|_| draw_item(bytes, unit.max(1)));
+        let items = items.collect::<Result<Vec<_>>>()?.repeat(period);
         let scale = *bytes.choose(&[0, 1, 1, 1 << 20, 1 << 48])?;
         let mut rows = Vec::new();
         for _ in 0..bytes.int_in_range(0..=150 / period)? {
@@ -42,8 +44,12 @@ impl Case {
             let members: u16 = bytes.arbitrary()?;
             let mut entries = Vec::new();
             for item in (0..items.len()).filter(|item| members >> item & 1 == 1) {
-                let colour = if items[item].is_none() { bytes.int_in_range(0..=3)? } else { 0 };
-                entries.push((item, (colour > 0).then_some(colour)));
+                let value = match items[item] {
+                    None => bytes.int_in_range(0..=3)?,
+                    Some(_) if unit == 0 => 0,
+                    Some(_) => unit * bytes.int_in_range(0..=3)? + bytes.int_in_range(0..=1)?,
+                };
+                entries.push((item, (value > 0).then_some(value)));
             }
             let cost = if scale == 0 { 0 } else { i64::from(bytes.arbitrary::<i8>()?) * scale };
             for turn in 0..period {
@@ -63,9 +69,14 @@ impl Case {
             };
         }
         for Row { entries, cost } in &self.rows {
-            let plain = entries.iter().filter(|entry| entry.1.is_none()).map(|entry| entry.0);
-            let coloured = entries.iter().filter_map(|&(item, colour)| Some((item, colour?)));
-            builder.option((), plain).colours(coloured).cost(*cost);
+            let mut option = builder.option((), []).cost(*cost);
+            for &(item, value) in entries {
+                option = match value {
+                    None => option.items([item]),
+                    Some(amount) if self.items[item].is_some() => option.amount(item, amount),
+                    Some(colour) => option.colour(item, colour),
+                };
+            }
         }
         builder.build().expect("a case has no mistake")
     }
@@ -94,11 +105,13 @@ impl Case {
             };
             let (mut times, mut colours) = ([0; 16], [None; 16]);
             for &(item, colour) in set.iter().flat_map(|&option| &self.rows[option].entries) {
-                times[item] += 1;
+                times[item] += colour.unwrap_or(1);
                 colours[item] = colour;
             }
             let has_room = |&(item, colour): &(usize, Option<usize>)| match self.items[item] {
-                Some(bounds) => bounds.upper().is_none_or(|upper| times[item] < upper),
+                Some(bounds) => {
+                    bounds.upper().is_none_or(|upper| times[item] + colour.unwrap_or(1) <= upper)
+                }
                 None => times[item] == 0 || colour.is_some() && colour == colours[item],
             };
             for next in set.last().map_or(0, |last| last + 1)..self.rows.len() {
@@ -126,11 +139,11 @@ impl Case {
     }
 }
 
-fn draw_item(bytes: &mut Unstructured<'_>) -> Result<Option<Bounds>> {
+fn draw_item(bytes: &mut Unstructured<'_>, unit: usize) -> Result<Option<Bounds>> {
     let byte = usize::from(bytes.arbitrary::<u8>()?);
-    let (lower, slack) = (byte >> 3 & 3, byte >> 5 & 3);
+    let (lower, slack) = (unit * (byte >> 3 & 3), unit * (byte >> 5 & 3));
     Ok(match byte & 7 {
-        0..=2 => Some(1.into()),
+        0..=2 => Some(unit.into()),
         3 | 4 => None,
         5 => Some((1..).into()),
         6 => Some((lower..).into()),

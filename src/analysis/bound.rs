@@ -1,11 +1,11 @@
 //! A lower bound on the cost of every solution below a node, by Lagrangian relaxation.
 //!
 //! Any [prices](super::prices) give a bound. Here they are improved one item at a time, starting from
-//! those of the previous node. Coloured entries are ignored, which only weakens the bound. All
+//! those of the previous node. Coloured entries and items with amounts are ignored, which only weakens the bound. All
 //! arithmetic is in integers, and rounds down.
 
 use super::PriceBound;
-use crate::problem::{Model, NO_COLOUR, Sense, UNBOUNDED};
+use crate::problem::{Entry, Model, NO_COLOUR, Sense};
 
 /// Costs are scaled to this many bits, and prices kept within 16 times that. An option has fewer
 /// than 2^26 items, so a reduced cost fits an `i64`.
@@ -28,6 +28,7 @@ pub(crate) struct LagrangianBound {
     shift: i32,
     /// By item.
     prices: Vec<i64>,
+    largest_amounts: Vec<u64>,
     /// By option: its reduced cost when it was last live.
     reduced: Vec<i64>,
     /// The live options that no solution within the limit holds, at the last node examined.
@@ -50,6 +51,7 @@ impl LagrangianBound {
             sense,
             shift: COST_BITS - (64 - largest.leading_zeros() as i32),
             prices: vec![0; model.items.len()],
+            largest_amounts: if model.has_amounts() { model.largest_amounts() } else { Vec::new() },
             reduced: vec![0; model.option_count()],
             too_costly: Vec::new(),
             seen: 0,
@@ -137,13 +139,17 @@ impl LagrangianBound {
         }
         self.live.clear();
         self.live.extend(live);
-        let plain = |option| model.row(option).iter().filter(|entry| entry.colour == NO_COLOUR);
+        let is_plain = |entry: &&Entry| {
+            let largest = self.largest_amounts.get(entry.item as usize);
+            entry.colour == NO_COLOUR && largest.is_none_or(|&amount| amount == 1)
+        };
+        let plain = |option| model.row(option).iter().filter(is_plain);
         for entry in self.live.iter().flat_map(|&option| plain(option)) {
             let place = &mut self.place[entry.item as usize];
             if *place == 0 {
                 let item = model.items[entry.item as usize];
-                let room = if item.hi == UNBOUNDED { usize::MAX } else { item.hi as usize };
-                let need = item.lo as usize;
+                let [need, room] =
+                    [item.lo, item.hi].map(|times| times.min(u32::MAX.into()) as usize);
                 self.columns.push(Column { item: entry.item, need, room, start: 0, end: 0 });
                 *place = self.columns.len() as u32;
             }
@@ -195,7 +201,7 @@ impl LagrangianBound {
         let mut bound = PriceBound::default();
         for column in &self.columns {
             let price = self.prices[column.item as usize];
-            bound.add_item(price.into(), column.need as u32, column.room as u32);
+            bound.add_item(price.into(), column.need as u64, column.room as u64);
         }
         for &option in &self.live {
             bound.add_live(self.reduced[option as usize].into());

@@ -32,7 +32,7 @@ struct Reducer<'m> {
     chosen: Vec<u32>,
     /// By item: what it still asks, unless it has been dropped, and its live options.
     items: Vec<Option<Item>>,
-    sizes: Vec<u32>,
+    sizes: Vec<u64>,
     /// Options, and after them items, that are to be looked at.
     queue: VecDeque<u32>,
     is_queued: Vec<bool>,
@@ -42,7 +42,7 @@ struct Reducer<'m> {
 }
 
 /// Reduces a problem whose options are all usable, as far as the budget goes. The result is `None` if
-/// there is no solution.
+/// there is no solution. The rules do not hold of amounts, so a problem with any is left as it is.
 pub(crate) fn reduce(
     model: &Model,
     sense: Option<Sense>,
@@ -56,14 +56,15 @@ pub(crate) fn reduce(
         is_live: vec![true; options as usize],
         chosen: Vec::new(),
         items: model.items.iter().copied().map(Some).collect(),
-        sizes: (0..items).map(|item| columns[item].len() as u32).collect(),
+        sizes: (0..items).map(|item| columns[item].len() as u64).collect(),
         columns,
         queue: (0..options + items).collect(),
         is_queued: vec![true; (options + items) as usize],
         marks: vec![0; items as usize],
         work: 4 * model.entries.len(),
     };
-    while let Some(next) = reducer.queue.pop_front()
+    while !model.has_amounts()
+        && let Some(next) = reducer.queue.pop_front()
         && budget.spend(WORK * std::mem::take(&mut reducer.work)).is_some()
     {
         reducer.is_queued[next as usize] = false;
@@ -83,7 +84,7 @@ impl Reducer<'_> {
         self.sense.map_or(0, |sense| sense.orient(self.model.cost(option).into()))
     }
 
-    fn need(&self, item: u32) -> u32 {
+    fn need(&self, item: u32) -> u64 {
         self.items[item as usize].map_or(0, |bounds| bounds.lo)
     }
 

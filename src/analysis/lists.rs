@@ -1,6 +1,6 @@
 //! Many short lists of numbers in one block.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use crate::problem::Model;
 
@@ -17,8 +17,24 @@ impl Lists {
 
     /// By item: its options, ascending.
     pub fn columns(model: &Model) -> Lists {
+        Lists::rows(model).transposed(model.items.len())
+    }
+
+    /// The same, with their amounts in that order, if there are any.
+    pub fn columns_with_amounts(model: &Model) -> (Lists, Vec<u64>) {
+        let rows = Lists::rows(model);
+        let columns = rows.transposed(model.items.len());
+        let mut amounts = model.amounts.clone();
+        if model.has_amounts() {
+            amounts.resize(model.entries.len(), 1);
+        }
+        let amounts = rows.transpose_values(&columns, &amounts);
+        (columns, amounts)
+    }
+
+    fn rows(model: &Model) -> Lists {
         let values = model.entries.iter().map(|entry| entry.item).collect();
-        Lists { starts: model.starts.clone(), values }.transposed(model.items.len())
+        Lists { starts: model.starts.clone(), values }
     }
 
     pub fn push(&mut self, list: impl IntoIterator<Item = u32>) {
@@ -28,6 +44,23 @@ impl Lists {
 
     pub fn len(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    /// Where a list lies among all the numbers.
+    #[inline]
+    pub fn span(&self, list: u32) -> Range<usize> {
+        self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize
+    }
+
+    /// Rearranges a value for each number, as [`transposed`](Self::transposed) did those to give `columns`.
+    pub fn transpose_values<T: Copy>(&self, columns: &Lists, values: &[T]) -> Vec<T> {
+        let mut transposed = values.to_vec();
+        let mut places = columns.starts.clone();
+        for (&column, &value) in self.values.iter().zip(values) {
+            transposed[places[column as usize] as usize] = value;
+            places[column as usize] += 1;
+        }
+        transposed
     }
 
     /// The sum of their lengths.
@@ -57,6 +90,6 @@ impl Index<u32> for Lists {
 
     #[inline]
     fn index(&self, list: u32) -> &[u32] {
-        &self.values[self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize]
+        &self.values[self.span(list)]
     }
 }

@@ -16,4 +16,4 @@ pub(crate) use bound::LagrangianBound;
 pub(crate) use dominance::{Reduced, reduce};
 pub(crate) use lists::Lists;
 pub(crate) use parts::Part;
-use prices::PriceBound;
+pub(crate) use prices::PriceBound;

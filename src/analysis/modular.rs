@@ -4,7 +4,7 @@
 //! options so far sum to 0 form a module. Each further option is eliminated from its generators, with
 //! the pivot that has the fewest factors of the prime.
 
-use crate::problem::Model;
+use crate::problem::{Entry, Model};
 use crate::work::WorkBudget;
 
 /// The powers of primes that are tried. A refutation modulo a lower power is one modulo these too.
@@ -29,16 +29,17 @@ pub(crate) fn refute(
     budget.spend(items.len() * items.len() / 8)?;
     let mut module = Module::new(items.len(), (prime, modulus));
     for option in model.options() {
-        let row =
-            model.row(option).iter().filter_map(|entry| Some((places[entry.item as usize]?, 1)));
-        module.sum(row);
+        let term = |(entry, amount): (Entry, u64)| {
+            Some((places[entry.item as usize]?, (amount % u64::from(modulus)) as u16))
+        };
+        module.sum(model.terms(option).filter_map(term));
         module.eliminate();
         budget.spend(std::mem::take(&mut module.work))?;
         if module.rank == 0 {
             return Some(None);
         }
     }
-    let needs = items.iter().map(|&item| (model.items[item].lo % u32::from(modulus)) as u16);
+    let needs = items.iter().map(|&item| (model.items[item].lo % u64::from(modulus)) as u16);
     module.sum(needs.enumerate());
     let weights = |generator: usize| (0..items.len()).map(move |place| (place, generator));
     let weight = |(place, generator)| module.weights[place * module.items + generator];

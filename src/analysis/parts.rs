@@ -11,7 +11,7 @@ pub(crate) struct Part {
 
 impl Part {
     /// The problem of choosing among the `live` options, once each item has been `used` so often.
-    pub fn residual(whole: &Model, live: &[u32], used: &[u32]) -> Part {
+    pub fn residual(whole: &Model, live: &[u32], used: &[u64]) -> Part {
         Part::of(whole, live, &|item| {
             let (bounds, used) = (whole.items[item], used[item]);
             let left = bounds.after(used);
@@ -23,27 +23,38 @@ impl Part {
     /// The problem of some options, under new bounds for each item that is to stay. An item that
     /// they can neither miss nor overfill is left out too.
     pub fn of(whole: &Model, live: &[u32], bounds: &dyn Fn(usize) -> Option<Item>) -> Part {
-        let (mut model, mut numbers) = (Model::new(), vec![0; whole.items.len()]);
-        live.iter().flat_map(|&o| whole.row(o)).for_each(|e| numbers[e.item as usize] += 1);
-        for (item, number) in numbers.iter_mut().enumerate() {
-            let size = std::mem::replace(number, u32::MAX);
-            if let Some(item) = bounds(item).filter(|item| item.lo > 0 || item.hi < size) {
-                let is_open = item.hi > 1 && item.hi >= size.max(item.lo);
-                *number = model.items.len() as u32;
+        let mut model = Model::new();
+        let mut supplies = vec![0; whole.items.len()];
+        for &option in live {
+            for (entry, amount) in whole.terms(option) {
+                supplies[entry.item as usize] += amount;
+            }
+        }
+        let mut numbers = vec![u32::MAX; supplies.len()];
+        for (number, &supply) in supplies.iter().enumerate() {
+            if let Some(item) = bounds(number).filter(|item| item.lo > 0 || item.hi < supply) {
+                let is_open = item.hi > 1 && item.hi >= supply.max(item.lo);
+                numbers[number] = model.items.len() as u32;
                 model.items.push(Item { hi: if is_open { UNBOUNDED } else { item.hi }, ..item });
             }
         }
         for &option in live {
-            let renumber = |entry: &Entry| Entry { item: numbers[entry.item as usize], ..*entry };
-            let row = whole.row(option).iter().map(renumber);
-            model.entries.extend(row.filter(|entry| entry.item != u32::MAX));
-            let start = model.starts[model.option_count()] as usize;
-            if !model.entries[start..].iter().any(|e| model.items[e.item as usize].primary) {
-                // It must stay choosable.
-                model.entries.push(Entry { item: model.items.len() as u32, colour: NO_COLOUR });
+            let mut is_choosable = false;
+            for (entry, amount) in whole.terms(option) {
+                let item = numbers[entry.item as usize];
+                if let Some(bounds) = model.items.get(item as usize) {
+                    is_choosable |= bounds.primary;
+                    // Without an upper bound, an amount past the lower one does no more than that.
+                    let amount =
+                        if bounds.hi == UNBOUNDED { amount.min(bounds.lo) } else { amount };
+                    model.push_term(Entry { item, ..entry }, amount);
+                }
+            }
+            if !is_choosable {
+                model.push_term(Entry { item: model.items.len() as u32, colour: NO_COLOUR }, 1);
                 model.items.push(Item { lo: 0, hi: 1, primary: true });
             }
-            model.starts.push(model.entries.len() as u32);
+            model.end_option();
         }
         if !whole.costs.is_empty() {
             model.costs = live.iter().map(|&option| whole.cost(option)).collect();
@@ -89,9 +100,10 @@ pub(crate) fn deal(model: &Model, homes: &[usize], parts: usize) -> Vec<Part> {
     for option in model.options() {
         let home = model.row(option).first().map_or(0, |entry| homes[entry.item as usize]);
         let Part { model: part, options } = &mut parts[home];
-        let renumber = |entry: &Entry| Entry { item: numbers[entry.item as usize], ..*entry };
-        part.entries.extend(model.row(option).iter().map(renumber));
-        part.starts.push(part.entries.len() as u32);
+        for (entry, amount) in model.terms(option) {
+            part.push_term(Entry { item: numbers[entry.item as usize], ..entry }, amount);
+        }
+        part.end_option();
         part.costs.extend((!model.costs.is_empty()).then(|| model.cost(option)));
         options.push(option);
     }

@@ -1,7 +1,7 @@
 //! What prices prove. Every bound on costs, and every refutation by fractions, is checked here.
 //!
 //! Give each item `i` any price `y(i)`, and let an option's *reduced cost* be its cost less the prices
-//! of its items. A set of options that holds `i` exactly `t(i)` times costs the sum of `y(i) t(i)` plus
+//! of its items, each times its amount. A set of options that holds `i` exactly `t(i)` times costs the sum of `y(i) t(i)` plus
 //! its reduced costs. So no solution costs less than
 //!
 //! ```text
@@ -19,7 +19,7 @@ pub(crate) struct PriceBound(pub i128);
 impl PriceBound {
     /// Adds an item that is held from `lo` to `hi` times.
     #[inline]
-    pub fn add_item(&mut self, price: i128, lo: u32, hi: u32) {
+    pub fn add_item(&mut self, price: i128, lo: u64, hi: u64) {
         self.0 += price * i128::from(if price > 0 { lo } else { hi });
     }
 

@@ -2,7 +2,7 @@
 
 use super::linear::{Matrix, Outcome, Proof, Simplex};
 use super::modular;
-use crate::problem::Model;
+use crate::problem::{Entry, Model, NO_COLOUR};
 use crate::work::WorkBudget;
 
 /// By item, with a modulus or without. See [`Model::is_refuted_by`].
@@ -29,7 +29,7 @@ pub(crate) struct Fractions {
 
 impl Fractions {
     pub fn new(model: &Model) -> Fractions {
-        let mut simplex = Simplex::new(Matrix::new(model, None));
+        let mut simplex = Simplex::new(Matrix::new(model, None, false));
         simplex.load(&[], model.options().filter(|&option| model.is_usable(option)));
         Fractions { simplex }
     }
@@ -48,21 +48,30 @@ impl Fractions {
 
     /// Once it is refuted: weights that show it, as small as rounding gives.
     pub fn weights(&self, model: &Model) -> Option<Weights> {
-        let (ray, items) = (self.simplex.ray(), &self.simplex.matrix.items);
+        let matrix = &self.simplex.matrix;
+        let mut ray = self.simplex.ray().to_vec();
+        for (weight, row) in ray.iter_mut().zip(&matrix.inequalities) {
+            *weight /= row.scale as f64;
+        }
         let largest = ray.iter().fold(0.0, |largest: f64, weight| largest.max(weight.abs()));
         (1..=64).chain((7..40).map(|power| 1i64 << power)).find_map(|scale| {
             let mut weights = vec![0; model.items.len()];
-            for (&item, weight) in items.iter().zip(ray) {
-                weights[item as usize] = (-weight / largest * scale as f64).round() as i64;
+            for (row, weight) in matrix.inequalities.iter().zip(&ray) {
+                weights[row.item as usize] = (-weight / largest * scale as f64).round() as i64;
             }
             // An option that sums to less than 0 is made up for on its tightest item.
-            for row in model.options().map(|option| model.row(option)) {
-                let sum: i64 = row.iter().map(|entry| weights[entry.item as usize]).sum();
-                let plain = row.iter().filter(|entry| entry.colour == 0).map(|e| e.item as usize);
-                let price = |&item: &usize| {
-                    if weights[item] < 0 { model.items[item].lo } else { model.items[item].hi }
+            for option in model.options() {
+                let lack = model.weight(option, &weights)?.min(0).unsigned_abs();
+                let price = |(entry, _): &(Entry, u64)| {
+                    let item = model.items[entry.item as usize];
+                    if weights[entry.item as usize] < 0 { item.lo } else { item.hi }
                 };
-                plain.min_by_key(price).inspect(|&item| weights[item] -= sum.min(0));
+                let plain = model.terms(option).filter(|(entry, _)| entry.colour == NO_COLOUR);
+                if let Some((entry, amount)) = plain.min_by_key(price) {
+                    let rise = lack.div_ceil(amount.into()).try_into().ok()?;
+                    let weight = &mut weights[entry.item as usize];
+                    *weight = weight.checked_add(rise)?;
+                }
             }
             model.is_refuted_by(&weights, None).then_some((weights, None))
         })

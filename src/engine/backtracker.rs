@@ -53,7 +53,9 @@ struct Engines<'a> {
 }
 
 impl<'a> Backtracker<'a> {
-    pub fn new(setup: Setup<'a>, hook: Option<Hook<'a>>) -> Backtracker<'a> {
+    pub fn new(mut setup: Setup<'a>, hook: Option<Hook<'a>>) -> Backtracker<'a> {
+        // An option of the kernel holds an item once.
+        setup.uses_kernel &= !setup.model.has_amounts();
         let bound = setup.sense.map(|sense| LagrangianBound::new(setup.model, sense));
         let Setup { model, guide, tuning, compiled, uses_kernel, .. } = &setup;
         let wanted = *uses_kernel && model.option_count() <= tuning.table_options;

@@ -55,8 +55,8 @@ pub(crate) struct Tuning {
     pub last_slice: u64,
     /// The work done on the calling thread before any other is asked to help.
     pub solo: u64,
-    /// Every challenger gets at least this multiple of the lead's work.
-    pub least_share: f64,
+    /// The pass of each contestant but the lead is taken to be this many times what it is.
+    pub handicap: f64,
 }
 
 impl Default for Tuning {
@@ -88,7 +88,7 @@ impl Default for Tuning {
             first_slice: 1 << 20,
             last_slice: 1 << 28,
             solo: 1 << 22,
-            least_share: 0.0,
+            handicap: 1.0,
         }
     }
 }

@@ -11,9 +11,9 @@ use std::sync::OnceLock;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::Loaded;
 use super::error::quote;
 use super::loaded::Warnings;
+use super::{Loaded, ReadError};
 use crate::problem::{Entry, Item, Model, NO_COLOUR, Names, Packed};
 use crate::{BuildError, Problem, Warning};
 
@@ -145,6 +145,20 @@ impl Draft {
         Ok(())
     }
 
+    /// The same, for an item that is held `amount` times.
+    pub fn term(&mut self, item: u32, amount: u64) -> Result<(), String> {
+        let name = || quote(self.names.get(item));
+        if !self.model.items[item as usize].primary {
+            return Err(format!("item {} is secondary, so it cannot take an amount", name()));
+        } else if amount == 0 {
+            return Err(format!("item {} has an amount of 0; an amount is 1 or more", name()));
+        }
+        self.entry(item, None)?;
+        self.model.entries.pop();
+        self.model.push_term(Entry { item, colour: NO_COLOUR }, amount);
+        Ok(())
+    }
+
     pub fn end_option(&mut self, line: usize, cost: i64) -> Result<(), String> {
         let option = self.model.option_count();
         check_size(0, option + 1, 0)?;
@@ -164,7 +178,7 @@ impl Draft {
     }
 
     /// Finishes the problem, whose items were declared on `item_line`.
-    pub fn finish(mut self, item_line: usize) -> Loaded {
+    pub fn finish(mut self, item_line: usize) -> Result<Loaded, ReadError> {
         // The checks below need tables of their own.
         drop((self.numbers, self.last_holder));
         self.model.entries.shrink_to_fit();
@@ -173,6 +187,11 @@ impl Draft {
             let (from, at) = self.jumps[self.jumps.partition_point(|jump| jump.0 <= option) - 1];
             at + (option - from) as usize
         };
+        if let Some((option, item)) = model.overflow() {
+            let name = quote(self.names.get(item));
+            let cause = format!("the amounts of item {name} add up to more than 2^60");
+            return Err(ReadError::at(line(option), cause));
+        }
         warnings.renew();
         for (item, options, needed) in model.starved_items() {
             let item = &self.names.get(item);
@@ -195,7 +214,7 @@ impl Draft {
         let payloads = vec![(); model.option_count()];
         let (items, colours, compiled) = (self.names.into(), self.colours, OnceLock::new());
         let problem = Problem { model, items, colours, payloads, compiled };
-        Loaded { problem, warnings: warnings.finish() }
+        Ok(Loaded { problem, warnings: warnings.finish() })
     }
 }
 

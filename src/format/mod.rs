@@ -27,6 +27,10 @@ mod graph;
 mod input;
 mod loaded;
 mod matrix;
+#[cfg(feature = "proof")]
+pub(crate) mod opb;
+#[cfg(feature = "tiling")]
+pub(crate) mod picture;
 mod sets;
 
 pub use cnf::{Cnf, CnfError};
@@ -36,4 +40,6 @@ pub use error::ReadError;
 pub use graph::{read_graph, read_unweighted_graph};
 pub use loaded::{Loaded, ReadWarning};
 pub use matrix::{MatrixReader, read_matrix};
+#[cfg(feature = "proof")]
+pub use opb::Opb;
 pub use sets::{read_hgr, read_rail, read_scp, read_spp};

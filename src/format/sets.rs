@@ -215,7 +215,7 @@ impl Table {
             }
             draft.end_option(line, cost).map_err(at)?;
         }
-        Ok(draft.finish(self.line))
+        draft.finish(self.line)
     }
 }
 

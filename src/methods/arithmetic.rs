@@ -78,7 +78,7 @@ impl Method for Arithmetic<'_> {
         let Some(fractions) = &mut state.fractions else { return Slice::of(0, Status::GaveUp) };
         let mut work_budget =
             WorkBudget::new(budget.work.max(64 * state.part.model.entries.len() as u64), halt);
-        let mut status = Status::Running(state.unseen.as_ref().map(|_| 0.0));
+        let mut status = Status::Running(None);
         if let Some(unseen) = &mut state.unseen {
             let (options, is_over) =
                 (state.part.options.len(), fractions.useless(unseen, &mut work_budget).is_some());

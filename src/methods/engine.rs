@@ -25,6 +25,8 @@ pub enum Engine {
     Diagram,
     /// Branch and bound on the linear programme.
     Simplex,
+    /// Backtracking for the most options that do not conflict, bounded by cliques of those that do.
+    Cliques,
     /// Conflict-driven clause learning, which finds and refutes.
     Learning,
     /// Refutation by the items' equations, modulo a number and as a linear programme.
@@ -48,6 +50,7 @@ impl Engine {
         Engine::Restarts,
         Engine::Diagram,
         Engine::Simplex,
+        Engine::Cliques,
         Engine::Learning,
         Engine::Arithmetic,
         Engine::Orbits,
@@ -77,6 +80,7 @@ impl Engine {
             }
             Engine::Diagram => ("diagram", "merge equal states along a tree decomposition"),
             Engine::Simplex => ("simplex", "branch and bound on the linear programme"),
+            Engine::Cliques => ("cliques", "bound a packing by cliques of options that conflict"),
             Engine::Learning => {
                 ("learning", "find or refute by learning a clause from each conflict")
             }

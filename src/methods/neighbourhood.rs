@@ -18,6 +18,9 @@ use crate::engine::{
 use crate::problem::{Entry, Model, NO_COLOUR, Sense};
 use crate::random::Random;
 
+/// The work, for each entry, of setting up.
+pub(crate) const ENTRY_WORK: u64 = 100;
+
 /// The work of a round's search at first. It doubles whenever this many rounds in a row gain nothing.
 const ROUND_WORK: u64 = 1 << 23;
 const STALE_ROUNDS: u32 = 64;
@@ -42,9 +45,6 @@ struct Neighbourhoods<'p> {
     size: f64,
     round_work: u64,
     stale: u32,
-    /// Its work so far, and at its last gain.
-    work: u64,
-    gained: u64,
 }
 
 pub(crate) fn serves(task: &Task<'_>) -> bool {
@@ -65,8 +65,6 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
         size: 6.0,
         round_work: ROUND_WORK,
         stale: 0,
-        work: 0,
-        gained: 0,
     })
 }
 
@@ -82,7 +80,7 @@ impl Method for Neighbourhoods<'_> {
             self.is_allowed = self.model.options().map(|option| links.is_live(option)).collect();
             self.is_given = self.model.options().map(|option| links.is_chosen(option)).collect();
             self.greedy(&mut links, sink).into_iter().for_each(|found| self.accept(found, sink));
-            slice.work += 100 * entries;
+            slice.work += ENTRY_WORK * entries;
         }
         while slice.work < budget.work && slice.nodes < budget.nodes && sink.poll() != Halt::Now {
             if self.current.as_ref().is_none_or(|&(_, cost)| cost - 1 > sink.cost_limit()) {
@@ -95,15 +93,12 @@ impl Method for Neighbourhoods<'_> {
             (slice.work, slice.nodes) = (slice.work + work + 8 * entries, slice.nodes + nodes);
             self.stale += 1;
             if self.current.as_ref().is_some_and(|current| current.1 < cost) {
-                (self.stale, self.gained) = (0, self.work + slice.work);
+                self.stale = 0;
             } else if self.stale >= STALE_ROUNDS {
                 (self.stale, self.round_work) = (0, (2 * self.round_work).min(ROUND_WORK << 6));
             }
         }
-        self.work += slice.work;
-        // It expects to go on gaining for as long again as it has.
-        let needs = (2 * self.gained + 16 * ROUND_WORK).saturating_sub(self.work);
-        Slice { status: Status::Running(Some(needs as f64)), ..slice }
+        slice
     }
 
     fn threads(&self) -> usize {
@@ -176,11 +171,13 @@ impl Neighbourhoods<'_> {
         let (model, sense) = (self.model, Some(self.sense));
         let (kept, freed) = self.divide(solution);
         let (mut used, mut colours) = (vec![0; model.items.len()], vec![0; model.items.len()]);
-        for &Entry { item, colour } in kept.iter().flat_map(|&option| model.row(option)) {
-            (used[item as usize], colours[item as usize]) = (used[item as usize] + 1, colour);
+        for (Entry { item, colour }, amount) in kept.iter().flat_map(|&option| model.terms(option))
+        {
+            used[item as usize] += amount;
+            colours[item as usize] = colour;
         }
-        let fits = |&Entry { item, colour }: &Entry| {
-            used[item as usize] < model.items[item as usize].hi
+        let fits = |(Entry { item, colour }, amount): (Entry, u64)| {
+            used[item as usize] + amount <= model.items[item as usize].hi
                 || colour != NO_COLOUR && colour == colours[item as usize]
         };
         let is_needy =
@@ -190,7 +187,7 @@ impl Neighbourhoods<'_> {
         let is_useful = |&option: &u32| {
             let row = model.row(option);
             is_allowed[option as usize]
-                && row.iter().all(fits)
+                && model.terms(option).all(fits)
                 && (row.iter().any(is_needy) || self.cost(&[option]) < 0)
         };
         let mut live: Vec<u32> = model.options().filter(is_useful).collect();

@@ -7,7 +7,7 @@ use crate::engine::{Backtracker, Budget, Cube, Sink};
 use crate::random::{Random, luby};
 
 /// The unit of length, for each entry, leaves room for several descents through the whole problem.
-const ENTRY_WORK: u64 = 256;
+pub(crate) const ENTRY_WORK: u64 = 256;
 
 struct Restarts<'p> {
     backtracker: Backtracker<'p>,

@@ -6,6 +6,9 @@ use crate::engine::linear::{Run, Solved, Terms, Tree};
 use crate::engine::{Budget, Cube, Links, Setup, Sink};
 use crate::problem::Model;
 
+/// The work, for each entry, of setting up and of a first programme.
+pub(crate) const ENTRY_WORK: u64 = 400;
+
 /// The dead ends that the dive for a first solution may meet.
 const DEAD_ENDS: u32 = 64;
 

@@ -16,15 +16,12 @@ use crate::random::Random;
 /// The most flips that are compared when one must save.
 const SAMPLE: usize = 64;
 
-/// The work, for each entry, that it expects to need before its first gain.
-const ENTRY_WORK: u64 = 4000;
+/// The work, for each entry, of setting up.
+pub(crate) const ENTRY_WORK: u64 = 100;
 
 struct Weighting<'p> {
     task: Task<'p>,
     walk: Option<Walk>,
-    /// Its work so far, and at its last gain.
-    work: u64,
-    gained: u64,
 }
 
 /// Where items have upper bounds too, neighbourhood search does better.
@@ -39,7 +36,7 @@ pub(crate) fn serves(task: &Task<'_>) -> bool {
 }
 
 pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
-    Box::new(Weighting { task: task.clone(), walk: None, work: 0, gained: 0 })
+    Box::new(Weighting { task: task.clone(), walk: None })
 }
 
 impl Method for Weighting<'_> {
@@ -59,7 +56,7 @@ impl Method for Weighting<'_> {
                     let solution = walk.solution();
                     debug_assert!(setup.model.is_solution(&solution));
                     sink.found(&solution);
-                    (limit, self.gained) = (walk.cost - 1, self.work + work);
+                    limit = walk.cost - 1;
                 }
                 if walk.step(limit).is_none() {
                     return Slice::of(work + walk.work, Status::GaveUp);
@@ -67,10 +64,7 @@ impl Method for Weighting<'_> {
             }
             (work, limit) = (work + std::mem::take(&mut walk.work), limit.min(sink.cost_limit()));
         }
-        self.work += work;
-        // It expects to go on gaining for longer than it has.
-        let needs = 3 * self.gained + ENTRY_WORK * setup.model.entries.len() as u64;
-        Slice::of(work, Status::Running(Some(needs.saturating_sub(self.work) as f64)))
+        Slice::of(work, Status::Running(None))
     }
 }
 
@@ -102,6 +96,8 @@ struct Walk {
     given: Vec<u32>,
     part: Part,
     columns: Lists,
+    /// In the order of `columns`, if there are any.
+    amounts: Vec<u64>,
     random: Random,
     /// By option. A score is by how much its flip would lessen the weighted excess and shortfall.
     costs: Vec<i128>,
@@ -110,7 +106,7 @@ struct Walk {
     scores: Vec<i64>,
     flipped: Vec<u64>,
     /// By item.
-    counts: Vec<u32>,
+    counts: Vec<u64>,
     weights: Vec<i64>,
     /// The items that are out of bounds, and the options whose flips would save.
     faults: Set,
@@ -126,9 +122,11 @@ impl Walk {
         let (options, items) = (part.options.len(), part.model.items.len());
         let costs: Vec<_> =
             part.options.iter().map(|&o| sense.orient(model.cost(o).into())).collect();
+        let (columns, amounts) = Lists::columns_with_amounts(&part.model);
         let mut walk = Walk {
             given: links.chosen().to_vec(),
-            columns: Lists::columns(&part.model),
+            columns,
+            amounts,
             random,
             prices: costs.iter().map(|cost| 1.0 / (cost.abs() as f32).max(0.5)).collect(),
             is_in: vec![false; options],
@@ -140,14 +138,14 @@ impl Walk {
             savers: Set::new(options),
             cost: sense.orient(model.total_cost(links.chosen())),
             steps: 4,
-            work: 100 * model.entries.len() as u64,
+            work: ENTRY_WORK * model.entries.len() as u64,
             costs,
             part,
         };
         (0..options).for_each(|option| walk.savers.put(option as u32, walk.costs[option] < 0));
         for item in 0..items as u32 {
             walk.faults.put(item, walk.part.model.items[item as usize].lo > 0);
-            walk.credit(item, walk.worth(item));
+            walk.credit(item, None, 1);
         }
         walk
     }
@@ -157,23 +155,29 @@ impl Walk {
         chosen.map(|pair| *pair.0).chain(self.given.iter().copied()).collect()
     }
 
-    /// What an item adds, at a weight of 1, to the scores of its options that are out and of those that are in.
-    fn worth(&self, item: u32) -> [i64; 2] {
+    /// Adds `weight` times an item's worth to the scores of its options, and takes off its worth at an
+    /// `earlier` count.
+    fn credit(&mut self, item: u32, earlier: Option<u64>, weight: i64) {
         let (count, bounds) = (self.counts[item as usize], self.part.model.items[item as usize]);
-        let balance = |gains: bool, loses: bool| i64::from(gains) - i64::from(loses);
-        [
-            balance(count < bounds.lo, count >= bounds.hi),
-            balance(count > bounds.hi, count <= bounds.lo),
-        ]
-    }
-
-    fn credit(&mut self, item: u32, amounts: [i64; 2]) {
-        if amounts != [0, 0] {
-            for &option in &self.columns[item] {
-                self.scores[option as usize] += amounts[usize::from(self.is_in[option as usize])];
+        let change = |amount, is_in| {
+            let before = earlier.map_or(0, |count| worth(bounds, count, amount, is_in));
+            weight * (worth(bounds, count, amount, is_in) - before)
+        };
+        let options = &self.columns[item];
+        if self.amounts.is_empty() {
+            let changes = [change(1, false), change(1, true)];
+            if changes == [0, 0] {
+                return;
             }
-            self.work += 12 + 3 * self.columns[item].len() as u64;
+            for &option in options {
+                self.scores[option as usize] += changes[usize::from(self.is_in[option as usize])];
+            }
+        } else {
+            for (&option, &amount) in options.iter().zip(&self.amounts[self.columns.span(item)]) {
+                self.scores[option as usize] += change(amount, self.is_in[option as usize]);
+            }
         }
+        self.work += 12 + 3 * options.len() as u64;
     }
 
     fn flip(&mut self, option: u32) {
@@ -181,12 +185,13 @@ impl Walk {
         let (score, was_in) = (self.scores[place], self.is_in[place]);
         for entry in self.part.model.span(option) {
             let item = self.part.model.entries[entry].item;
-            let (before, bounds) = (self.worth(item), self.part.model.items[item as usize]);
-            let count = &mut self.counts[item as usize];
-            *count = if was_in { *count - 1 } else { *count + 1 };
-            self.faults.put(item, !(bounds.lo..=bounds.hi).contains(count));
-            let (after, weight) = (self.worth(item), self.weights[item as usize]);
-            self.credit(item, [0, 1].map(|side| (after[side] - before[side]) * weight));
+            let amount = self.part.model.amount(entry);
+            let (before, bounds) =
+                (self.counts[item as usize], self.part.model.items[item as usize]);
+            let count = if was_in { before - amount } else { before + amount };
+            self.counts[item as usize] = count;
+            self.faults.put(item, !(bounds.lo..=bounds.hi).contains(&count));
+            self.credit(item, Some(before), self.weights[item as usize]);
             self.work += 30;
         }
         (self.scores[place], self.is_in[place], self.flipped[place]) =
@@ -228,9 +233,17 @@ impl Walk {
         for place in 0..self.faults.members.len() {
             let item = self.faults.members[place];
             self.weights[item as usize] += 1;
-            self.credit(item, self.worth(item));
+            self.credit(item, None, 1);
         }
         self.work += 20;
         Some(())
     }
+}
+
+/// Whether flipping an option of this amount would bring an item nearer to its bounds, or further.
+#[inline]
+fn worth(bounds: Item, count: u64, amount: u64, is_in: bool) -> i64 {
+    let miss = |count: u64| bounds.lo.saturating_sub(count).max(count.saturating_sub(bounds.hi));
+    let flipped = if is_in { count.saturating_sub(amount) } else { count + amount };
+    miss(count).cmp(&miss(flipped)) as i64
 }

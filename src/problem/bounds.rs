@@ -6,7 +6,8 @@ use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToIncl
 use super::{Item, UNBOUNDED};
 use crate::limits;
 
-/// How many options of a solution may hold a primary item: its multiplicity.
+/// How many times a solution may hold a primary item: its multiplicity. Each option holds it once,
+/// unless it has an [amount](crate::OptionBuilder::amount).
 ///
 /// Write one as a number or a range: `2`, `1..=3`, `..=5` or `1..`.
 ///
@@ -40,12 +41,12 @@ impl Bounds {
         self.lower <= times && self.upper.is_none_or(|upper| times <= upper)
     }
 
-    /// The item with these bounds, or `None` if they are backwards. No problem has enough options
-    /// to reach a bound past [`limits::OPTIONS`], so all such bounds mean the same.
+    /// The item with these bounds, or `None` if they are backwards. No solution reaches a bound past
+    /// [`limits::AMOUNTS`], so all such bounds mean the same.
     pub(crate) fn item(self) -> Option<Item> {
-        let lo = self.lower.min(limits::OPTIONS + 1) as u32;
-        let hi = self.upper.filter(|&upper| upper <= limits::OPTIONS);
-        let item = Item { lo, hi: hi.map_or(UNBOUNDED, |upper| upper as u32), primary: true };
+        let lo = (self.lower as u64).min(limits::AMOUNTS + 1);
+        let hi = self.upper.map(|upper| upper as u64).filter(|&upper| upper <= limits::AMOUNTS);
+        let item = Item { lo, hi: hi.unwrap_or(UNBOUNDED), primary: true };
         self.contains(self.lower).then_some(item)
     }
 }

@@ -53,6 +53,29 @@ pub enum BuildError {
         /// The item.
         item: String,
     },
+    /// An option holds an item 0 times, or gives an amount to a secondary item.
+    #[error(
+        "option {option} holds item {item} {amount} times, but an amount is 1 or more, and only a \
+         primary item can take one"
+    )]
+    #[non_exhaustive]
+    BadAmount {
+        /// The option's number.
+        option: usize,
+        /// The item.
+        item: String,
+        /// The amount.
+        amount: usize,
+    },
+    /// The amounts of one item add up to more than [`limits::AMOUNTS`].
+    #[error("with option {option}, the amounts of item {item} add up to more than 2^60")]
+    #[non_exhaustive]
+    AmountOverflow {
+        /// The number of the option with which they pass it.
+        option: usize,
+        /// The item.
+        item: String,
+    },
     /// [`Builder::amend`] was given a number that no option has.
     #[error("there is no option {option}")]
     #[non_exhaustive]
@@ -116,8 +139,8 @@ impl BuildError {
 #[derive(Clone)]
 pub struct Builder<I, P = (), C = ()> {
     problem: Problem<I, P, C>,
-    /// Entries for options other than the last, which `build` moves into their rows.
-    amendments: Vec<(u32, Entry)>,
+    /// Entries and amounts for options other than the last, which `build` moves into their rows.
+    amendments: Vec<(u32, Entry, u64)>,
     mistake: Option<BuildError>,
 }
 
@@ -190,7 +213,7 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
 
     /// Adds an option that holds `items`. The payload is yours: a solution hands it back.
     ///
-    /// The result takes further items, colours and a cost. It needs no finishing call.
+    /// The result takes further items, colours, amounts and a cost. It needs no finishing call.
     pub fn option(
         &mut self,
         payload: P,
@@ -216,7 +239,9 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
         if let Some(mistake) = self.mistake {
             return Err(mistake);
         }
-        self.merge_amendments();
+        if !self.amendments.is_empty() {
+            merge(&mut self.problem.model, self.amendments);
+        }
         let Problem { model, items, .. } = &self.problem;
         let mut last_option = vec![u32::MAX; model.items.len()];
         for option in model.options() {
@@ -226,6 +251,10 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
                     return Err(BuildError::RepeatedItem { option: option as usize, item });
                 }
             }
+        }
+        if let Some((option, item)) = model.overflow() {
+            let item = format!("{:?}", items[item as usize]);
+            return Err(BuildError::AmountOverflow { option: option as usize, item });
         }
         self.problem.model.entries.shrink_to_fit();
         Ok(self.problem)
@@ -269,58 +298,76 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Builder<I, P, C> {
     }
 
     /// Says whether all is still well.
-    fn try_entry(&mut self, option: usize, name: I, colour: Option<C>) -> bool {
+    fn try_entry(
+        &mut self,
+        option: usize,
+        name: I,
+        colour: Option<C>,
+        amount: Option<usize>,
+    ) -> bool {
         if self.mistake.is_none() {
-            self.mistake = self.add_entry(option, &name, colour).err();
+            self.mistake = self.add_entry(option, &name, colour, amount).err();
         }
         self.mistake.is_none()
     }
 
-    fn add_entry(&mut self, option: usize, name: &I, colour: Option<C>) -> Result<(), BuildError> {
+    fn add_entry(
+        &mut self,
+        option: usize,
+        name: &I,
+        colour: Option<C>,
+        amount: Option<usize>,
+    ) -> Result<(), BuildError> {
         let Some(item) = self.problem.item_number(name) else {
             return Err(BuildError::UnknownItem { option, item: format!("{name:?}") });
         };
         let colour = colour.map_or(NO_COLOUR, |c| self.problem.colours.insert_full(c).0 as u32 + 1);
-        self.add_numbered(option, Entry { item, colour })
+        self.add_numbered(option, Entry { item, colour }, amount)
     }
 
     fn add_numbered(
         &mut self,
         option: usize,
-        Entry { item, colour }: Entry,
+        entry: Entry,
+        amount: Option<usize>,
     ) -> Result<(), BuildError> {
         let Problem { model, items, .. } = &mut self.problem;
-        if colour != NO_COLOUR && model.items[item as usize].primary {
-            let item = format!("{:?}", items[item as usize]);
-            return Err(BuildError::ColouredPrimary { option, item });
+        let name = || format!("{:?}", items[entry.item as usize]);
+        let is_primary = model.items[entry.item as usize].primary;
+        if entry.colour != NO_COLOUR && is_primary {
+            return Err(BuildError::ColouredPrimary { option, item: name() });
+        } else if let Some(amount) = amount.filter(|&amount| amount == 0 || !is_primary) {
+            return Err(BuildError::BadAmount { option, item: name(), amount });
         }
         BuildError::check_size(0, 0, model.entries.len() + self.amendments.len() + 1)?;
+        let amount = amount.unwrap_or(1) as u64;
         if option + 1 == model.option_count() {
-            model.entries.push(Entry { item, colour });
+            model.push_term(entry, amount);
             model.starts[option + 1] += 1;
         } else {
-            self.amendments.push((option as u32, Entry { item, colour }));
+            self.amendments.push((option as u32, entry, amount));
         }
         Ok(())
     }
+}
 
-    fn merge_amendments(&mut self) {
-        if self.amendments.is_empty() {
-            return;
+/// Moves entries into the rows of their options.
+fn merge(model: &mut Model, mut amendments: Vec<(u32, Entry, u64)>) {
+    sort::by_key(&mut amendments, |&(option, ..)| option);
+    let mut amendments = amendments.into_iter().peekable();
+    let mut merged = Model::new();
+    for option in model.options() {
+        for (entry, amount) in model.terms(option) {
+            merged.push_term(entry, amount);
         }
-        sort::by_key(&mut self.amendments, |&(option, _)| option);
-        let mut amendments = self.amendments.drain(..).peekable();
-        let model = &mut self.problem.model;
-        let (mut starts, mut entries) = (vec![0], Vec::new());
-        for option in model.options() {
-            entries.extend_from_slice(model.row(option));
-            while let Some((_, entry)) = amendments.next_if(|&(o, _)| o == option) {
-                entries.push(entry);
-            }
-            starts.push(entries.len() as u32);
+        while let Some((_, entry, amount)) = amendments.next_if(|next| next.0 == option) {
+            merged.push_term(entry, amount);
         }
-        (model.starts, model.entries) = (starts, entries);
+        merged.end_option();
     }
+    merged.items = std::mem::take(&mut model.items);
+    merged.costs = std::mem::take(&mut model.costs);
+    *model = merged;
 }
 
 impl<I, P, C> Debug for Builder<I, P, C> {
@@ -329,7 +376,7 @@ impl<I, P, C> Debug for Builder<I, P, C> {
     }
 }
 
-/// An option that has been added to a [`Builder`], and can take more items, colours and a cost.
+/// An option that has been added to a [`Builder`], and can take more items, colours, amounts and a cost.
 #[derive(Debug)]
 pub struct OptionBuilder<'b, I, P = (), C = ()> {
     builder: &'b mut Builder<I, P, C>,
@@ -340,10 +387,28 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> OptionBuilder<'_, I, P, C> {
     /// Adds items, without colour.
     pub fn items(self, items: impl IntoIterator<Item = I>) -> Self {
         for item in items {
-            if !self.builder.try_entry(self.option, item, None) {
+            if !self.builder.try_entry(self.option, item, None, None) {
                 break;
             }
         }
+        self
+    }
+
+    /// Adds a primary item, and holds it `amount` times. The item's bounds apply to the sum of the
+    /// amounts in a solution.
+    ///
+    /// ```
+    /// let mut builder = quadrille::Builder::new();
+    /// builder.primary_times(["hours"], 14..=17);
+    /// for length in [6, 8, 11] {
+    ///     builder.option(length, []).amount("hours", length);
+    /// }
+    /// assert_eq!(builder.build()?.solver().count()?, 2);
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    #[doc(alias = "weight", alias = "coefficient", alias = "times")]
+    pub fn amount(self, item: I, amount: usize) -> Self {
+        self.builder.try_entry(self.option, item, None, Some(amount));
         self
     }
 
@@ -357,7 +422,7 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> OptionBuilder<'_, I, P, C> {
     #[doc(alias = "colors")]
     pub fn colours(self, items: impl IntoIterator<Item = (I, C)>) -> Self {
         for (item, colour) in items {
-            if !self.builder.try_entry(self.option, item, Some(colour)) {
+            if !self.builder.try_entry(self.option, item, Some(colour), None) {
                 break;
             }
         }
@@ -385,10 +450,10 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> OptionBuilder<'_, I, P, C> {
 
     /// Adds entries whose items and colours the problem has.
     #[cfg(feature = "serde")]
-    pub(super) fn numbered(self, entries: Vec<Entry>) {
-        for entry in entries {
+    pub(super) fn numbered(self, terms: Vec<(Entry, Option<usize>)>) {
+        for (entry, amount) in terms {
             if self.builder.mistake.is_none() {
-                self.builder.mistake = self.builder.add_numbered(self.option, entry).err();
+                self.builder.mistake = self.builder.add_numbered(self.option, entry, amount).err();
             }
         }
     }

@@ -42,6 +42,17 @@ pub enum Violation {
         /// How many should.
         bounds: Bounds,
     },
+    /// The amounts of a primary item add up to too little or too much.
+    #[error("the amounts of item {item} add up to {sum}, and should add up to {bounds}")]
+    #[non_exhaustive]
+    WrongSum {
+        /// The item.
+        item: String,
+        /// The sum of its amounts in the options.
+        sum: usize,
+        /// What that should be.
+        bounds: Bounds,
+    },
     /// Two options share an item that takes one, and do not give it the same colour.
     #[error("options {first} and {second} clash on item {item}")]
     #[non_exhaustive]
@@ -97,7 +108,7 @@ impl<I: Debug, P, C> Problem<I, P, C> {
             } else if !model.is_choosable(option as u32) {
                 found.push(Violation::NoPrimaryItem { option });
             }
-            for entry in model.row(option as u32) {
+            for (entry, amount) in model.terms(option as u32) {
                 let (item, bounds) = (entry.item as usize, model.items[entry.item as usize]);
                 if (!bounds.primary || in_pairs && bounds.hi == 1)
                     && let Some((first, colour)) = holder[item].replace((option, entry.colour))
@@ -105,13 +116,17 @@ impl<I: Debug, P, C> Problem<I, P, C> {
                 {
                     found.push(Violation::Clash { item: name(item), first, second: option });
                 } else {
-                    times[item] += 1;
+                    times[item] = usize::saturating_add(times[item], amount as usize);
                 }
             }
         }
+        let largest = model.largest_amounts();
         for (item, &times) in times.iter().enumerate() {
             if let Some(bounds) = model.items[item].bounds().filter(|b| !b.contains(times)) {
-                found.push(Violation::OutOfBounds { item: name(item), times, bounds });
+                found.push(match largest[item] {
+                    1 => Violation::OutOfBounds { item: name(item), times, bounds },
+                    _ => Violation::WrongSum { item: name(item), sum: times, bounds },
+                });
             }
         }
         found
@@ -121,7 +136,7 @@ impl<I: Debug, P, C> Problem<I, P, C> {
 impl<I: Eq + Hash, P, C> Problem<I, P, C> {
     /// Checks that weights show that there is no solution, in exact arithmetic and without any search.
     ///
-    /// An option weighs the sum of its items' weights. An item that is left out has 0, as must one that
+    /// An option weighs the sum of its items' weights, each times its amount. An item that is left out has 0, as must one that
     /// is given a colour. A secondary item has the bounds 0 and 1.
     ///
     /// - Without a modulus: every option weighs 0 or more, yet the items take in less than 0, even with each

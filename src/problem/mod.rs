@@ -30,7 +30,7 @@ pub use warning::Warning;
 /// Options are numbered from 0, in the order in which they were added. A *solution* is a set of
 /// options such that
 ///
-/// - each primary item is in as many of them as its [`Bounds`] allow, and
+/// - each primary item is held as many times as its [`Bounds`] allow, and
 /// - each secondary item is in at most one of them, or in several that give it the same colour.
 ///
 /// Equal options are different options. An option with no primary item is never chosen. A problem
@@ -68,6 +68,13 @@ impl<I, P, C> Problem<I, P, C> {
         Some(entries.iter().map(|e| (&self.items[e.item as usize], self.colour_name(e.colour))))
     }
 
+    /// How many times an option holds each of its items, in the order of [`option`](Self::option), or
+    /// `None` if there is no such option.
+    pub fn amounts(&self, option: usize) -> Option<impl ExactSizeIterator<Item = usize>> {
+        let terms = (option < self.option_count()).then(|| self.model.terms(option as u32))?;
+        Some(terms.map(|(_, amount)| amount as usize))
+    }
+
     /// The payload of every option, by option number.
     pub fn payloads(&self) -> &[P] {
         &self.payloads
@@ -78,7 +85,7 @@ impl<I, P, C> Problem<I, P, C> {
         (option < self.option_count()).then(|| self.model.cost(option as u32))
     }
 
-    /// A hash of the bounds, options, colours and costs. It ignores names and payloads, and is the
+    /// A hash of the bounds, options, colours, amounts and costs. It ignores names and payloads, and is the
     /// same on every machine and in every release.
     pub fn fingerprint(&self) -> u128 {
         self.model.fingerprint()

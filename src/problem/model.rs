@@ -4,46 +4,49 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::digest::Digest;
+use crate::limits;
 
 /// The upper bound of an item that has none.
-pub(crate) const UNBOUNDED: u32 = u32::MAX;
+pub(crate) const UNBOUNDED: u64 = u64::MAX;
 
 /// The colour of an entry that gives none. Real colours are numbered from 1.
 pub(crate) const NO_COLOUR: u32 = 0;
 
-/// An item. A secondary item has `lo = 0` and `hi = 1`, and only its entries can have colours.
+/// An item, with the bounds on the sum of its chosen entries' amounts. A secondary item has `lo = 0` and
+/// `hi = 1`. Only its entries can have colours, and only those of a primary item an amount other than 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Item {
-    pub lo: u32,
-    pub hi: u32,
+    pub lo: u64,
+    pub hi: u64,
     pub primary: bool,
 }
 
 impl Item {
     pub const SECONDARY: Item = Item { lo: 0, hi: 1, primary: false };
 
-    /// What the item still asks once `used` chosen options hold it. It ignores colours.
+    /// What the item still asks once the chosen options hold it `used` times. It ignores colours.
     #[inline]
-    pub fn after(self, used: u32) -> Remainder {
+    pub fn after(self, used: u64) -> Remainder {
         let room = if self.hi == UNBOUNDED { UNBOUNDED } else { self.hi.saturating_sub(used) };
         Remainder { need: self.lo.saturating_sub(used), room }
     }
 
-    /// The same, for an item that this many `live` options hold. Room for several that they cannot
-    /// overfill is `UNBOUNDED`. A secondary item keeps its room of 1, since its live options agree
-    /// with any colour that it has.
+    /// The need and the room of an item without amounts, which this many `live` options hold. Room for
+    /// several that they cannot overfill is `u32::MAX`. A secondary item keeps its room of 1, since its
+    /// live options agree with any colour that it has.
     #[inline]
-    pub fn left_among(self, used: u32, live: u32) -> Remainder {
-        let Remainder { need, room } = self.after(if self.primary { used } else { 0 });
-        Remainder { need, room: if room > 1 && room >= live { UNBOUNDED } else { room } }
+    pub fn left_among(self, used: u64, live: u32) -> Remainder<u32> {
+        let left = self.after(if self.primary { used } else { 0 });
+        let [need, room] = [left.need, left.room].map(|n| n.try_into().unwrap_or(u32::MAX));
+        Remainder { need, room: if room > 1 && room >= live { u32::MAX } else { room } }
     }
 }
 
-/// How many more options an item needs, and how many more it allows, which may be `UNBOUNDED`.
+/// How many more times an item must be held, and may be, which may be `UNBOUNDED`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Remainder {
-    pub need: u32,
-    pub room: u32,
+pub(crate) struct Remainder<N = u64> {
+    pub need: N,
+    pub room: N,
 }
 
 /// One item of one option.
@@ -60,6 +63,9 @@ pub(crate) struct Model {
     /// Option `o` is `entries[starts[o]..starts[o + 1]]`.
     pub starts: Vec<u32>,
     pub entries: Vec<Entry>,
+    /// By entry: how many times it holds its item. Entries past the end hold it once, so it is empty
+    /// if all do.
+    pub amounts: Vec<u64>,
     /// Costs by option. Options past the end cost nothing, so it is empty if there are no costs.
     pub costs: Vec<i64>,
     pub(super) fingerprint: OnceLock<u128>,
@@ -67,8 +73,14 @@ pub(crate) struct Model {
 
 impl Model {
     pub fn new() -> Model {
-        let fingerprint = OnceLock::new();
-        Model { items: vec![], starts: vec![0], entries: vec![], costs: vec![], fingerprint }
+        Model {
+            items: Vec::new(),
+            starts: vec![0],
+            entries: Vec::new(),
+            amounts: Vec::new(),
+            costs: Vec::new(),
+            fingerprint: OnceLock::new(),
+        }
     }
 
     /// A copy that may be changed.
@@ -96,6 +108,75 @@ impl Model {
     }
 
     #[inline]
+    pub fn has_amounts(&self) -> bool {
+        !self.amounts.is_empty()
+    }
+
+    /// The amount of the entry at this place in `entries`.
+    #[inline]
+    pub fn amount(&self, place: usize) -> u64 {
+        self.amounts.get(place).copied().unwrap_or(1)
+    }
+
+    /// An option's entries, each with its amount.
+    #[inline]
+    pub fn terms(&self, option: u32) -> impl ExactSizeIterator<Item = (Entry, u64)> + Clone {
+        self.span(option).map(|place| (self.entries[place], self.amount(place)))
+    }
+
+    /// Adds an entry to the option that is being made.
+    #[inline]
+    pub fn push_term(&mut self, entry: Entry, amount: u64) {
+        if amount != 1 {
+            self.amounts.resize(self.entries.len(), 1);
+            self.amounts.push(amount);
+        }
+        self.entries.push(entry);
+    }
+
+    /// Makes an option of the entries that were added since the last one.
+    #[inline]
+    pub fn end_option(&mut self) {
+        self.starts.push(self.entries.len() as u32);
+    }
+
+    /// By item: the sum of its entries' amounts.
+    pub fn supplies(&self) -> Vec<u64> {
+        let mut supplies = vec![0u64; self.items.len()];
+        for (place, entry) in self.entries.iter().enumerate() {
+            let supply = &mut supplies[entry.item as usize];
+            *supply = supply.saturating_add(self.amount(place));
+        }
+        supplies
+    }
+
+    /// The first option with which the amounts of an item pass their limit, and that item.
+    pub fn overflow(&self) -> Option<(u32, u32)> {
+        if !self.has_amounts() {
+            return None;
+        }
+        let mut sums = vec![0u64; self.items.len()];
+        for option in self.options() {
+            for (Entry { item, .. }, amount) in self.terms(option) {
+                sums[item as usize] = sums[item as usize].saturating_add(amount);
+                if sums[item as usize] > limits::AMOUNTS {
+                    return Some((option, item));
+                }
+            }
+        }
+        None
+    }
+
+    /// By item: the largest of its entries' amounts, or 1.
+    pub fn largest_amounts(&self) -> Vec<u64> {
+        let mut largest = vec![1; self.items.len()];
+        for (entry, &amount) in self.entries.iter().zip(&self.amounts) {
+            largest[entry.item as usize] = amount.max(largest[entry.item as usize]);
+        }
+        largest
+    }
+
+    #[inline]
     pub fn cost(&self, option: u32) -> i64 {
         self.costs.get(option as usize).copied().unwrap_or(0)
     }
@@ -110,53 +191,68 @@ impl Model {
         self.row(option).iter().any(|e| self.items[e.item as usize].primary)
     }
 
-    /// Whether the option is choosable, and holds no item whose upper bound is 0.
+    /// Whether the option is choosable, and does not overfill an item on its own.
     pub fn is_usable(&self, option: u32) -> bool {
-        self.is_choosable(option)
-            && self.row(option).iter().all(|e| self.items[e.item as usize].hi > 0)
+        let fits = |(entry, amount): (Entry, u64)| amount <= self.items[entry.item as usize].hi;
+        self.is_choosable(option) && self.terms(option).all(fits)
     }
 
     /// Whether distinct options are a solution, by the definition.
     pub fn is_solution(&self, options: &[u32]) -> bool {
         let mut held = vec![(0, NO_COLOUR); self.items.len()];
-        for &Entry { item, colour } in options.iter().flat_map(|&option| self.row(option)) {
-            let (times, last) = held[item as usize];
-            held[item as usize] =
-                (times + u32::from(colour == NO_COLOUR || colour != last), colour);
+        for &option in options {
+            for (Entry { item, colour }, amount) in self.terms(option) {
+                let (times, last) = held[item as usize];
+                let is_shared = colour != NO_COLOUR && colour == last;
+                held[item as usize] = (if is_shared { times } else { times + amount }, colour);
+            }
         }
         let is_met =
-            |(item, &(times, _)): (&Item, &(u32, u32))| (item.lo..=item.hi).contains(&times);
+            |(item, &(times, _)): (&Item, &(u64, u32))| (item.lo..=item.hi).contains(&times);
         self.items.iter().zip(&held).all(is_met) && options.iter().all(|&o| self.is_choosable(o))
     }
 
-    /// The most that the weights of a solution's entries can add up to, which is huge if it is unbounded.
-    pub fn capacity(&self, weights: &[i64]) -> i128 {
-        let most = |(item, &weight): (&Item, &i64)| match weight {
-            1.. if item.hi == UNBOUNDED => i128::MAX,
-            _ => i128::from(weight) * i128::from(if weight > 0 { item.hi } else { item.lo }),
-        };
-        self.items.iter().zip(weights).map(most).fold(0, |sum, most| {
-            if sum == i128::MAX || most == i128::MAX { i128::MAX } else { sum + most }
-        })
+    /// The sum of the weights of an option's items, each as often as it holds them.
+    pub fn weight(&self, option: u32, weights: &[i64]) -> Option<i128> {
+        let mut sum = 0i128;
+        for (entry, amount) in self.terms(option) {
+            sum = sum.checked_add(i128::from(weights[entry.item as usize]) * i128::from(amount))?;
+        }
+        Some(sum)
+    }
+
+    /// The most that the weights of a solution's entries can add up to. It is `None` if that is unbounded,
+    /// or too large to work out.
+    pub fn capacity(&self, weights: &[i64]) -> Option<i128> {
+        let mut sum = 0i128;
+        for (item, &weight) in self.items.iter().zip(weights) {
+            let times = if weight > 0 { item.hi } else { item.lo };
+            if times == UNBOUNDED {
+                return None;
+            }
+            sum = sum.checked_add(i128::from(weight) * i128::from(times))?;
+        }
+        Some(sum)
     }
 
     /// Whether a weight for each item shows that there is no solution. See
     /// [`Problem::is_refuted_by`](crate::Problem::is_refuted_by).
     pub fn is_refuted_by(&self, weights: &[i64], modulus: Option<u64>) -> bool {
-        let weight = |entry: &Entry| i128::from(weights[entry.item as usize]);
-        if self.entries.iter().any(|entry| entry.colour != NO_COLOUR && weight(entry) != 0) {
+        let is_weighed_colour =
+            |entry: &Entry| entry.colour != NO_COLOUR && weights[entry.item as usize] != 0;
+        let Some(total) = self.capacity(weights) else { return false };
+        if self.entries.iter().any(is_weighed_colour) {
             return false;
         }
-        let usable = self.options().filter(|&option| self.is_choosable(option));
-        let mut sums = usable.map(|option| self.row(option).iter().map(weight).sum::<i128>());
+        let choosable = self.options().filter(|&option| self.is_choosable(option));
+        let mut sums = choosable.map(|option| self.weight(option, weights));
         let mut weighed = self.items.iter().zip(weights).filter(|(_, weight)| **weight != 0);
-        let total = self.capacity(weights);
         match modulus.map(i128::from) {
-            None => total < 0 && sums.all(|sum| sum >= 0),
+            None => total < 0 && sums.all(|sum| sum >= Some(0)),
             Some(modulus) => {
                 modulus > 0
                     && total % modulus != 0
-                    && sums.all(|sum| sum % modulus == 0)
+                    && sums.all(|sum| sum.is_some_and(|sum| sum % modulus == 0))
                     && weighed.all(|(item, _)| item.lo == item.hi)
             }
         }
@@ -167,14 +263,23 @@ impl Model {
         *self.fingerprint.get_or_init(|| {
             let mut digest = Digest::new("problem");
             digest.number(self.items.len() as u64);
+            // Without amounts, all bounds past the limit on options mean the same.
+            let most = limits::OPTIONS as u64;
             for item in &self.items {
-                digest.pair(item.lo, item.hi).number(item.primary.into());
+                let hi = if item.hi > most { u32::MAX } else { item.hi as u32 };
+                digest.pair(item.lo.min(most + 1) as u32, hi).number(item.primary.into());
             }
             for option in self.options() {
                 let row = self.row(option);
                 digest.number(row.len() as u64).number(self.cost(option) as u64);
                 for entry in row {
                     digest.pair(entry.item, entry.colour);
+                }
+            }
+            if self.has_amounts() {
+                digest.text("amounts").list(self.amounts.iter().copied());
+                for item in &self.items {
+                    digest.number(item.lo).number(item.hi);
                 }
             }
             digest.finish()

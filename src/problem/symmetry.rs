@@ -14,6 +14,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{Entry, Item, Model, NO_COLOUR, Names, Problem};
 use crate::limits;
+use crate::sort;
 use crate::work::WorkBudget;
 
 /// Why a permutation is no symmetry of a problem. Generators are numbered from 0.
@@ -237,13 +238,14 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> SymmetryBuilder<'_, I, P, C> {
 
     fn map_entries(mut self, mut map: impl FnMut(Entry) -> Option<Entry>) -> Self {
         let model = &self.problem.model;
-        let key = |option: u32, mut row: Vec<Entry>| {
-            row.sort_unstable();
+        let key = |option: u32, mut row: Vec<(Entry, u64)>| {
+            sort::by_key(&mut row, |(entry, _)| entry.item);
             (row, model.cost(option))
         };
-        let keys = model.options().map(|o| key(o, model.row(o).to_vec()));
+        let keys = model.options().map(|o| key(o, model.terms(o).collect()));
         let images = model.options().map(|o| {
-            Some(key(o, model.row(o).iter().map(|&entry| map(entry)).collect::<Option<_>>()?))
+            let terms = model.terms(o).map(|(entry, amount)| Some((map(entry)?, amount)));
+            Some(key(o, terms.collect::<Option<_>>()?))
         });
         self.generators.push(match_up(keys, images));
         self
@@ -293,19 +295,21 @@ fn describe<I: Debug, P, C>(problem: &Problem<I, P, C>, option: u32) -> String {
     names.chain((row.len() > MOST).then(|| "...".into())).collect::<Vec<_>>().join(", ")
 }
 
+/// For each option of an item: its place, the place of the first with the same colour, and its amount.
+type Column = Vec<(u32, u32, u64)>;
+
 impl Model {
-    /// Each item with its column, when the options stand in the given order. A column lists (place of
-    /// the option, place of the first option with the same colour).
-    pub(crate) fn columns(&self, order: &[u32]) -> Vec<(Item, Vec<(u32, u32)>)> {
+    /// Each item with its column, when the options stand in the given order.
+    pub(crate) fn columns(&self, order: &[u32]) -> Vec<(Item, Column)> {
         let mut columns: Vec<_> = self.items.iter().map(|&item| (item, Vec::new())).collect();
         let mut first_place = HashMap::new();
         for (place, &option) in (0..).zip(order) {
-            for &entry in self.row(option) {
+            for (entry, amount) in self.terms(option) {
                 let first = match entry.colour {
                     NO_COLOUR => MISSING,
                     _ => *first_place.entry(entry).or_insert(place),
                 };
-                columns[entry.item as usize].1.push((place, first));
+                columns[entry.item as usize].1.push((place, first, amount));
             }
         }
         columns

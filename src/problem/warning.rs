@@ -6,17 +6,19 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 
 use super::{Model, Problem};
+use crate::sort;
 
 /// Something doubtful about a problem. See [`Problem::warnings`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning<'p, I> {
-    /// A primary item is in fewer options than its lower bound, so there is no solution.
+    /// All the options together hold a primary item less often than its lower bound, so there is no
+    /// solution.
     #[non_exhaustive]
     TooFewOptions {
         /// The item.
         item: &'p I,
-        /// How many options hold it.
+        /// How many times they hold it.
         options: usize,
         /// Its lower bound.
         needed: usize,
@@ -37,7 +39,7 @@ impl<I: Debug> fmt::Display for Warning<'_, I> {
             }
             Warning::TooFewOptions { item, options, needed } => write!(
                 f,
-                "item {item:?} needs {needed} options but is in {options}, so there is no solution"
+                "item {item:?} must be held {needed} times but can be held only {options}, so there is no solution"
             ),
             Warning::NoPrimaryItem { option } => {
                 write!(f, "option {option} has no primary item, so it is never chosen")
@@ -69,9 +71,9 @@ impl Model {
         sizes
     }
 
-    /// Each item that is in too few options, with their number and its lower bound.
+    /// Each item that is held too seldom, with that number of times and its lower bound.
     pub fn starved_items(&self) -> impl Iterator<Item = (u32, usize, usize)> {
-        let items = (0..).zip(self.item_sizes()).zip(&self.items);
+        let items = (0..).zip(self.supplies()).zip(&self.items);
         let starved = items.filter(|((_, size), item)| *size < item.lo);
         starved.map(|((number, size), item)| (number, size as usize, item.lo as usize))
     }
@@ -81,13 +83,13 @@ impl Model {
     pub fn equal_options(&self) -> impl Iterator<Item = (u32, u32)> {
         let hasher = foldhash::quality::RandomState::default();
         let hash = move |&option: &u32| {
-            let hashes = self.row(option).iter().map(|entry| hasher.hash_one(entry));
+            let hashes = self.terms(option).map(|term| hasher.hash_one(term));
             hashes.fold(hasher.hash_one(self.cost(option)), u64::wrapping_add)
         };
         let key = |option| {
-            let mut entries = self.row(option).to_vec();
-            entries.sort_unstable();
-            (entries, self.cost(option))
+            let mut terms: Vec<_> = self.terms(option).collect();
+            sort::by_key(&mut terms, |(entry, _)| entry.item);
+            (terms, self.cost(option))
         };
         let mut firsts = HashTable::with_capacity(self.option_count());
         self.options().filter(|&option| self.is_choosable(option)).filter_map(move |option| {

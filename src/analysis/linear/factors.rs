@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::Lists;
+use super::Matrix;
 
 /// Smaller numbers are taken to be 0.
 pub(super) const TINY: f64 = 1e-11;
@@ -110,13 +110,13 @@ impl Factors {
     /// Factorises the basis of some options and of the slacks of all rows that are not `open`. It gives
     /// the row of each option, or `None` for one that the others span, and the work.
     pub fn new(
-        columns: &Lists,
+        matrix: &Matrix,
         options: &[u32],
         is_open: &[bool],
         space: &mut Elimination,
     ) -> (Factors, Vec<Option<u32>>, usize) {
         let (mut product, mut places) = (Product::default(), vec![None; options.len()]);
-        space.load(columns, options, is_open);
+        space.load(matrix, options, is_open);
         let mut pivots = Vec::with_capacity(options.len());
         while let Some((column, row)) = space.choose() {
             let pivot = space.eliminate(column, row);
@@ -156,7 +156,7 @@ pub(super) struct Elimination {
 }
 
 impl Elimination {
-    fn load(&mut self, columns: &Lists, options: &[u32], is_open: &[bool]) {
+    fn load(&mut self, matrix: &Matrix, options: &[u32], is_open: &[bool]) {
         let (count, rows) = (options.len(), is_open.len());
         for lists in [&mut self.active, &mut self.upper] {
             lists.resize(lists.len().max(count), Vec::new());
@@ -167,15 +167,15 @@ impl Elimination {
         (self.multipliers, self.seen, self.stamp) = (vec![0.0; rows], vec![0; rows], 0);
         (self.is_done, self.work) = (vec![false; count], 0);
         for (column, &option) in options.iter().enumerate() {
-            for &row in &columns[option] {
+            for (row, value) in matrix.column(option) {
                 if is_open[row as usize] {
-                    self.active[column].push((row, 1.0));
+                    self.active[column].push((row, value));
                     self.holders[row as usize].push(column as u32);
                 } else {
-                    self.upper[column].push((row, 1.0));
+                    self.upper[column].push((row, value));
                 }
             }
-            self.work += 24 + 6 * columns[option].len();
+            self.work += 24 + 6 * matrix.columns[option].len();
         }
         self.counts = self.holders.iter().map(|holders| holders.len() as u32).collect();
         self.waiting = (0..count as u32).collect();

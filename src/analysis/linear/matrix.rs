@@ -1,21 +1,27 @@
 //! A problem as inequalities, and what the [prices](crate::analysis::prices) of its rows prove.
 
+use super::inequality::{Inequality, gcd, inequalities};
 use crate::analysis::{Lists, PriceBound};
 use crate::problem::{Model, NO_COLOUR, Sense};
 
-/// Prices are multiples of 2 to minus this power, and at most 2 to the other, so no sum overflows.
+/// A price is in fixed point, with this many bits more than the largest coefficient has, as far as the
+/// costs leave room. A price times a coefficient has at most the other many, so no sum overflows.
 const FRACTION_BITS: u32 = 20;
-const MOST_PRICE: f64 = (1u128 << 92) as f64;
+const PRODUCT_BITS: u32 = 92;
 
-/// Coloured entries are left out, which only admits more solutions.
 pub(crate) struct Matrix {
     /// By option: its rows. By row: its options.
     pub columns: Lists,
     pub rows: Lists,
-    /// By row: its bounds, of which the upper is at most its length, or else the lower.
-    pub bounds: Vec<(u32, u32)>,
-    /// By row: its item.
-    pub items: Vec<u32>,
+    /// By row.
+    pub inequalities: Vec<Inequality>,
+    /// The coefficients in the order of `columns`; and those divided by their rows' scales, in both
+    /// orders. All three are empty if every coefficient is 1.
+    coefficients: Vec<u64>,
+    column_values: Vec<f64>,
+    row_values: Vec<f64>,
+    /// The bits after the point.
+    pub fraction_bits: u32,
     /// By option, oriented.
     pub costs: Vec<i128>,
     /// The largest size of a cost, and the greatest divisor of all. Both are at least 1.
@@ -31,45 +37,118 @@ pub(crate) struct Proof {
     /// The bound, and the reduced cost of each live option, in fixed point.
     bound: PriceBound,
     reduced: Vec<i128>,
-    prices: Vec<i128>,
+    /// By row.
+    pub prices: Vec<i128>,
 }
 
 impl Matrix {
-    /// Without a sense, nothing costs.
-    pub fn new(model: &Model, sense: Option<Sense>) -> Matrix {
-        let plain = |option| model.row(option).iter().filter(|entry| entry.colour == NO_COLOUR);
-        let mut numbers = vec![0; model.items.len()];
-        model.options().flat_map(plain).for_each(|entry| numbers[entry.item as usize] += 1);
-        let (mut bounds, mut items, mut columns) = (Vec::new(), Vec::new(), Lists::new());
-        for ((number, item), place) in numbers.iter_mut().zip(&model.items).zip(0..) {
-            let size = std::mem::replace(number, u32::MAX);
-            if item.lo > 0 || item.hi < size {
-                *number = items.len() as u32;
-                items.push(place);
-                bounds.push((item.lo, item.hi.min(size).max(item.lo)));
-            }
+    /// Without a sense, nothing costs. Unless it `rounds`, each row is an item as it stands.
+    pub fn new(model: &Model, sense: Option<Sense>, rounds: bool) -> Matrix {
+        let inequalities = inequalities(model, rounds);
+        let mut first_rows = vec![inequalities.len(); model.items.len()];
+        for (row, inequality) in inequalities.iter().enumerate().rev() {
+            first_rows[inequality.item as usize] = row;
         }
+        let mut columns = Lists::new();
+        let mut column = Vec::new();
+        let (mut coefficients, mut column_values) = (Vec::new(), Vec::new());
         for option in model.options() {
-            columns
-                .push(plain(option).map(|e| numbers[e.item as usize]).filter(|&r| r != u32::MAX));
+            for (entry, amount) in model.terms(option) {
+                let first = first_rows[entry.item as usize];
+                for (row, inequality) in (first as u32..).zip(&inequalities[first..]) {
+                    if inequality.item != entry.item || entry.colour != NO_COLOUR {
+                        break;
+                    }
+                    let coefficient = inequality.coefficient(amount);
+                    if coefficient > 0 {
+                        column.push(row);
+                    }
+                    if coefficient > 0 && model.has_amounts() {
+                        coefficients.push(coefficient);
+                        column_values.push(coefficient as f64 / inequality.scale as f64);
+                    }
+                }
+            }
+            columns.push(column.drain(..));
         }
+        let rows = columns.transposed(inequalities.len());
         let cost = |option| sense.map_or(0, |sense| sense.orient(model.cost(option).into()));
         let costs: Vec<i128> = model.options().map(cost).collect();
         let sizes = || costs.iter().map(|cost| cost.unsigned_abs() as u64);
-        let (scale, grain) = (sizes().fold(1, u64::max) as f64, sizes().fold(0, gcd).max(1).into());
-        let (rows, is_free) = (columns.transposed(items.len()), sizes().all(|size| size == 0));
-        Matrix { rows, columns, bounds, items, costs, scale, grain, is_free }
+        let largest_cost = sizes().fold(1, u64::max);
+        let largest_scale = inequalities.iter().fold(1, |largest, row| row.scale.max(largest));
+        let room = PRODUCT_BITS - 8 - largest_cost.ilog2();
+        Matrix {
+            row_values: columns.transpose_values(&rows, &column_values),
+            fraction_bits: room.min(FRACTION_BITS + largest_scale.ilog2()),
+            scale: largest_cost as f64,
+            grain: sizes().fold(0, gcd).max(1).into(),
+            is_free: sizes().all(|size| size == 0),
+            columns,
+            rows,
+            inequalities,
+            coefficients,
+            column_values,
+            costs,
+        }
+    }
+
+    /// An option's rows, each with its scaled coefficient.
+    pub fn column(&self, option: u32) -> impl Iterator<Item = (u32, f64)> {
+        let value = |place| self.column_values.get(place).copied().unwrap_or(1.0);
+        self.columns[option].iter().copied().zip(self.columns.span(option).map(value))
+    }
+
+    /// The product of an option's column and a vector.
+    #[inline]
+    pub fn dot(&self, option: u32, vector: &[f64]) -> f64 {
+        let rows = self.columns[option].iter().map(|&row| vector[row as usize]);
+        if self.column_values.is_empty() {
+            return rows.sum();
+        }
+        rows.zip(&self.column_values[self.columns.span(option)]).map(|(a, b)| a * b).sum()
+    }
+
+    /// Adds a multiple of an option's column to a vector.
+    #[inline]
+    pub fn add_column(&self, option: u32, times: f64, vector: &mut [f64]) {
+        add(&self.columns, &self.column_values, option, times, vector);
+    }
+
+    #[inline]
+    pub fn add_row(&self, row: u32, times: f64, vector: &mut [f64]) {
+        add(&self.rows, &self.row_values, row, times, vector);
+    }
+
+    /// What an option pays at these prices.
+    #[inline]
+    fn paid(&self, option: u32, prices: &[i128]) -> i128 {
+        let rows = self.columns[option].iter().map(|&row| prices[row as usize]);
+        if self.coefficients.is_empty() {
+            return rows.sum();
+        }
+        let coefficients = &self.coefficients[self.columns.span(option)];
+        rows.zip(coefficients).map(|(price, &times)| price * i128::from(times)).sum()
     }
 }
 
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 || a == 1 { a } else { gcd(b, a % b) }
+#[inline]
+fn add(lists: &Lists, values: &[f64], list: u32, times: f64, vector: &mut [f64]) {
+    if values.is_empty() {
+        for &place in &lists[list] {
+            vector[place as usize] += times;
+        }
+    } else {
+        for (&place, value) in lists[list].iter().zip(&values[lists.span(list)]) {
+            vector[place as usize] += times * value;
+        }
+    }
 }
 
 impl Proof {
     /// Works out what prices, in units of the matrix's scale, prove of the costs.
     pub fn of_costs(&mut self, matrix: &Matrix, prices: &[f64], node: (&[u32], &[u32])) {
-        self.work_out(matrix, (prices, matrix.scale), node, 1 << FRACTION_BITS);
+        self.work_out(matrix, (prices, matrix.scale), node, 1 << matrix.fraction_bits);
     }
 
     /// Whether weights show that a node, which has these chosen and live options, has no solution.
@@ -80,13 +159,14 @@ impl Proof {
 
     /// An oriented cost that no solution beats.
     pub fn bound(&self, matrix: &Matrix) -> i128 {
-        let grain = matrix.grain << FRACTION_BITS;
+        let grain = matrix.grain << matrix.fraction_bits;
         -(-self.bound.0).div_euclid(grain) * matrix.grain
     }
 
     /// For each live option: whether every solution within a cost limit holds it, or lacks it, if either.
     pub fn fixings(&self, matrix: &Matrix, limit: i128) -> impl Iterator<Item = Option<bool>> {
-        let limit = (limit - limit.rem_euclid(matrix.grain)).saturating_mul(1 << FRACTION_BITS);
+        let limit =
+            (limit - limit.rem_euclid(matrix.grain)).saturating_mul(1 << matrix.fraction_bits);
         let fixing =
             move |&reduced: &i128| (self.bound.against(reduced) > limit).then_some(reduced < 0);
         self.reduced.iter().map(fixing)
@@ -99,23 +179,23 @@ impl Proof {
         (chosen, live): (&[u32], &[u32]),
         cost_unit: i128,
     ) {
-        let scale = scale * f64::from(1 << FRACTION_BITS);
-        let round = |price: f64| match price * scale {
-            small if small.abs() < i64::MAX as f64 => i128::from(small as i64),
-            large => large.clamp(-MOST_PRICE, MOST_PRICE) as i128,
-        };
+        let scale = scale * (1u128 << matrix.fraction_bits) as f64;
         self.prices.clear();
-        self.prices.extend(prices.iter().copied().map(round));
+        for (price, row) in prices.iter().zip(&matrix.inequalities) {
+            let most = (1u128 << PRODUCT_BITS) as f64;
+            self.prices.push(match price * scale {
+                small if small.abs() < i64::MAX as f64 && row.scale == 1 => (small as i64).into(),
+                large => (large.clamp(-most, most) / row.scale as f64) as i128,
+            });
+        }
         let prices = &self.prices;
-        let reduced = |&option: &u32| {
-            let paid: i128 = matrix.columns[option].iter().map(|&row| prices[row as usize]).sum();
-            matrix.costs[option as usize] * cost_unit - paid
-        };
+        let reduced =
+            |&option: &u32| matrix.costs[option as usize] * cost_unit - matrix.paid(option, prices);
         self.reduced.clear();
         self.reduced.extend(live.iter().map(reduced));
         let mut bound = PriceBound::default();
-        for (&price, &(lo, hi)) in prices.iter().zip(&matrix.bounds) {
-            bound.add_item(price, lo, hi);
+        for (&price, row) in prices.iter().zip(&matrix.inequalities) {
+            bound.add_item(price, row.lo, row.hi);
         }
         for option in chosen {
             bound.add_chosen(reduced(option));

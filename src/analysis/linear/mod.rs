@@ -4,8 +4,11 @@
 //! prices prove is then worked out in integers, so poor prices are slow and never wrong.
 
 mod factors;
+mod inequality;
 mod matrix;
 mod simplex;
 
+#[cfg(feature = "proof")]
+pub(crate) use inequality::gcd;
 pub(crate) use matrix::{Matrix, Proof};
 pub(crate) use simplex::{Basis, Outcome, Simplex};

@@ -6,6 +6,7 @@
 
 use super::Matrix;
 use super::factors::{Elimination, Factors, TINY};
+use super::inequality::Inequality;
 use crate::random::Random;
 use crate::sort;
 use crate::work::WorkBudget;
@@ -102,13 +103,13 @@ impl Simplex {
             place: OUTSIDE,
             is_high: false,
         };
-        let slack = |(&(lo, hi), place): (&(u32, u32), u32)| Variable {
-            lower: -f64::from(hi),
-            range: f64::from(hi - lo),
+        let slack = |(row, place): (&Inequality, u32)| Variable {
+            lower: -(row.hi as f64) / row.scale as f64,
+            range: (row.hi - row.lo) as f64 / row.scale as f64,
             place,
             ..blank
         };
-        let slacks = matrix.bounds.iter().zip(0..).map(slack);
+        let slacks = matrix.inequalities.iter().zip(0..).map(slack);
         let heads = (options as u32..).take(rows).collect();
         let mut simplex = Simplex {
             variables: std::iter::repeat_n(blank, options).chain(slacks).collect(),
@@ -249,7 +250,7 @@ impl Simplex {
     fn add(matrix: &Matrix, variable: u32, times: f64, vector: &mut [f64]) {
         match variable.checked_sub(matrix.costs.len() as u32) {
             Some(row) => vector[row as usize] += times,
-            None => matrix.columns[variable].iter().for_each(|&row| vector[row as usize] += times),
+            None => matrix.add_column(variable, times, vector),
         }
     }
 
@@ -259,7 +260,7 @@ impl Simplex {
         let is_open: Vec<_> =
             self.variables[options..].iter().map(|v| v.place == OUTSIDE).collect();
         let (new, places, work) =
-            Factors::new(&self.matrix.columns, &basic, &is_open, &mut self.elimination);
+            Factors::new(&self.matrix, &basic, &is_open, &mut self.elimination);
         (*factors, self.work) = (new, self.work + 2 * work);
         (0..).zip(heads.iter_mut()).for_each(|(row, head)| *head = options as u32 + row);
         for (&option, place) in basic.iter().zip(places) {
@@ -296,9 +297,7 @@ impl Simplex {
             }
             variable.reduced = match number.checked_sub(options) {
                 Some(row) => -prices[row as usize],
-                None => matrix.columns[number]
-                    .iter()
-                    .fold(variable.cost, |d, &r| d - prices[r as usize]),
+                None => variable.cost - matrix.dot(number, prices),
             };
             if variable.reduced.abs() > 4.0 * DUAL_SLACK {
                 variable.is_high = variable.reduced < 0.0;
@@ -373,14 +372,12 @@ impl Simplex {
         };
         if by_rows >= self.live_entries {
             for &option in &self.live {
-                note(option, matrix.columns[option].iter().map(|&row| inverse[row as usize]).sum());
+                note(option, matrix.dot(option, inverse));
             }
             return;
         }
         for &row in support.iter() {
-            matrix.rows[row]
-                .iter()
-                .for_each(|&option| sums[option as usize] += inverse[row as usize]);
+            matrix.add_row(row, inverse[row as usize], sums);
         }
         for &option in support.iter().flat_map(|&row| &matrix.rows[row]) {
             note(option, std::mem::take(&mut sums[option as usize]));

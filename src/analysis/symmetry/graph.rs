@@ -1,7 +1,8 @@
 //! A problem as a graph whose automorphisms are its symmetries.
 //!
 //! There is a vertex for each option, each item, and each colour of an item. An option is joined to
-//! its items, or to the colours that it gives them, and a colour to its item. Vertices have
+//! its items, or to the colours that it gives them, and a colour to its item. An amount is like a colour
+//! that cannot be renamed. Vertices have
 //! *classes*, which hold bounds and costs. *Twins*, which have the same class and neighbours, are one
 //! vertex: they would only give a huge and dull group. So an automorphism is known by what it does
 //! to the options.
@@ -10,7 +11,7 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::problem::{Model, NO_COLOUR, UNBOUNDED};
+use crate::problem::{Item, Model, NO_COLOUR, UNBOUNDED};
 use crate::work::WorkBudget;
 
 const NONE: u32 = u32::MAX;
@@ -22,9 +23,21 @@ const VERTEX_WORK: usize = 64;
 /// Only vertices of one class may be exchanged. Options sort first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Class {
-    Option { mark: (i64, u8), twins: u32 },
-    Item { need: u32, room: u32, primary: bool, twins: u32 },
+    Option {
+        mark: (i64, u8),
+        twins: u32,
+    },
+    /// `amounts` numbers the list of its different amounts above 1, and is 0 if there is none.
+    Item {
+        need: u64,
+        room: u64,
+        primary: bool,
+        twins: u32,
+        amounts: u32,
+    },
     Colour,
+    /// The place of an amount in that list.
+    Amount(u32),
 }
 
 pub(crate) struct Graph {
@@ -53,7 +66,7 @@ impl Graph {
     /// been `used` so often. It leaves out whatever cannot matter to a solution.
     pub fn of_residual(
         model: &Model,
-        (live, used): (&[u32], &[u32]),
+        (live, used): (&[u32], &[u64]),
         mark: &dyn Fn(u32) -> (i64, u8),
         budget: &mut WorkBudget<'_>,
     ) -> Option<Graph> {
@@ -63,7 +76,7 @@ impl Graph {
     fn new(
         model: &Model,
         options: &[u32],
-        used: Option<&[u32]>,
+        used: Option<&[u64]>,
         mark: &dyn Fn(u32) -> (i64, u8),
         budget: &mut WorkBudget<'_>,
     ) -> Option<Graph> {
@@ -78,9 +91,21 @@ impl Graph {
             };
             (0..).zip(options).flat_map(row)
         });
+        let amounts =
+            Lists::grouped(if model.has_amounts() { model.items.len() } else { 0 }, || {
+                let terms =
+                    options.iter().filter(|_| model.has_amounts()).flat_map(|&o| model.terms(o));
+                terms.map(|(entry, amount)| (entry.item, amount))
+            });
+        let mut amount_lists = HashMap::new();
         let mut items = Vec::new();
         for item in 0..model.items.len() {
-            items.push(item_class(model, item, used, columns.get_mut(item)));
+            let amounts = if model.has_amounts() { amounts.get(item) } else { &[] };
+            let column = columns.get_mut(item);
+            items.push(match amounts.iter().any(|&amount| amount > 1) {
+                false => item_class(model, item, used, column),
+                true => sum_class(model, item, used, (column, amounts), &mut amount_lists),
+            });
         }
 
         // The vertices of items and colours are numbered from 0, until the options have been counted.
@@ -94,7 +119,10 @@ impl Graph {
                 Vacant(first) => {
                     kept.push((item, others.len() as u32, colours));
                     others.push(class);
-                    others.resize(others.len() + colours as usize, Class::Colour);
+                    let has_amounts = matches!(class, Class::Item { amounts: 1.., .. });
+                    for place in 0..colours {
+                        others.push(if has_amounts { Class::Amount(place) } else { Class::Colour });
+                    }
                     *first.insert(others.len() as u32 - colours - 1)
                 }
             };
@@ -160,6 +188,19 @@ impl Graph {
         self.neighbours.get(vertex as usize)
     }
 
+    /// The vertices of the options that hold a primary item, by any amount.
+    pub fn holders(&self, item: u32) -> Vec<u32> {
+        let is_option = |&vertex: &u32| (vertex as usize) < self.options();
+        let mut holders = Vec::new();
+        for vertex in self.neighbours(item) {
+            match is_option(vertex) {
+                true => holders.push(*vertex),
+                false => holders.extend(self.neighbours(*vertex).iter().copied().filter(is_option)),
+            }
+        }
+        holders
+    }
+
     /// The options that a vertex stands for.
     pub fn twins(&self, vertex: u32) -> &[u32] {
         self.members.get(vertex as usize)
@@ -190,14 +231,14 @@ impl Graph {
 fn item_class(
     model: &Model,
     item: usize,
-    used: Option<&[u32]>,
+    used: Option<&[u64]>,
     column: &mut [(u32, u32)],
 ) -> Option<(Class, u32)> {
-    let (bounds, size) = (model.items[item], column.len() as u32);
+    let (bounds, size) = (model.items[item], column.len() as u64);
     // By colour: how many options give it, and its new number.
     let mut colours = HashMap::<u32, (u32, u32)>::new();
     column.iter().filter(|e| e.1 != NO_COLOUR).for_each(|e| colours.entry(e.1).or_default().0 += 1);
-    let agree = colours.values().any(|&(times, _)| times == size);
+    let agree = colours.values().any(|&(times, _)| u64::from(times) == size);
     let mut count = 0;
     for (_, colour) in column.iter_mut().filter(|entry| entry.1 != NO_COLOUR) {
         let (times, number) = colours.entry(*colour).or_default();
@@ -208,15 +249,43 @@ fn item_class(
         }
         *colour = *number;
     }
-    let class = match used.map(|used| bounds.after(used[item])) {
-        None => Class::Item { need: bounds.lo, room: bounds.hi, primary: bounds.primary, twins: 0 },
-        Some(left) if left.need == 0 && (left.room >= size || agree) => return None,
-        Some(left) => {
-            let room = if left.room >= size { UNBOUNDED } else { left.room };
-            Class::Item { need: left.need, room, primary: true, twins: 0 }
-        }
-    };
+    let class = class(bounds, used.map(|used| used[item]), if agree { 0 } else { size }, 0)?;
     (size > 0).then_some((class, count))
+}
+
+/// The same for an item with amounts, which are numbered like colours, but by size. `lists` numbers
+/// the lists of different amounts.
+fn sum_class(
+    model: &Model,
+    item: usize,
+    used: Option<&[u64]>,
+    (column, amounts): (&mut [(u32, u32)], &[u64]),
+    lists: &mut HashMap<Vec<u64>, u32>,
+) -> Option<(Class, u32)> {
+    let mut different = amounts.to_vec();
+    different.retain(|&amount| amount > 1);
+    different.sort_unstable();
+    different.dedup();
+    for (entry, amount) in column.iter_mut().zip(amounts) {
+        entry.1 = different.partition_point(|other| other <= amount) as u32;
+    }
+    let (count, next) = (different.len() as u32, lists.len() as u32 + 1);
+    let list = *lists.entry(different).or_insert(next);
+    Some((
+        class(model.items[item], used.map(|used| used[item]), amounts.iter().sum(), list)?,
+        count,
+    ))
+}
+
+/// The class of an item of which the options can take up at most `supply`.
+fn class(bounds: Item, used: Option<u64>, supply: u64, amounts: u32) -> Option<Class> {
+    let Some(left) = used.map(|used| bounds.after(used)) else {
+        let Item { lo: need, hi: room, primary } = bounds;
+        return Some(Class::Item { need, room, primary, twins: 0, amounts });
+    };
+    let room = if left.room >= supply { UNBOUNDED } else { left.room };
+    let matters = left.need > 0 || room != UNBOUNDED;
+    matters.then_some(Class::Item { need: left.need, room, primary: true, twins: 0, amounts })
 }
 
 /// Lists in one array.

@@ -10,6 +10,6 @@ mod partition;
 
 pub(crate) use canonical::{Class, Isomorphisms};
 pub(crate) use detect::detect;
-pub(crate) use fixed::Fixed;
+pub(crate) use fixed::fixed;
 pub(crate) use graph::Graph;
 pub(crate) use group::{Group, orbits};

@@ -43,9 +43,18 @@ pub trait Scene: Sync {
         out.extend(self.class_size(solution).map(|size| format!("(a class of {size})\n")));
     }
 
-    fn picture(&self, _: &Self::Solution) -> Option<Picture> {
+    /// A drawing of one solution under a title, or a sheet of several.
+    fn svg(&self, _solutions: &[&Self::Solution], _title: &str) -> Option<String> {
         None
     }
+}
+
+/// The same, for the pictures of boards and graphs.
+pub fn draw(mut pictures: Vec<Picture>, title: &str) -> Option<String> {
+    if pictures.len() > 1 {
+        return Some(Picture::sheet(&pictures));
+    }
+    Some(pictures.pop()?.with_title(title).svg())
 }
 
 /// A report, and what was asked.
@@ -62,8 +71,9 @@ pub struct Answer<'a, S: Scene> {
     pub shard: Option<Shard>,
     /// Whether the draws of a sample have been written. In JSON, their array is then still open.
     pub is_streamed: bool,
-    /// The pictures of the first solutions that were listed.
-    pub sheet: Vec<Picture>,
+    /// The first solutions that were listed, if they are to be drawn; or else a drawing of why there is none.
+    pub sheet: Vec<S::Solution>,
+    pub reason_svg: Option<String>,
     /// Further fields for JSON.
     pub more: Object,
 }
@@ -93,11 +103,12 @@ impl<S: Scene> Answer<'_, S> {
         if self.sheet.len() > SHEET {
             console::warn(format_args!("the sheet shows the first {SHEET} solutions"));
         }
-        if self.sheet.len() > 1 {
-            return Some(Picture::sheet(self.sheet.iter().take(SHEET)));
+        let mut solutions: Vec<_> = self.sheet.iter().take(SHEET).collect();
+        if solutions.len() < 2 {
+            let Some(solution) = self.solution else { return self.reason_svg.clone() };
+            solutions = vec![solution];
         }
-        let picture = self.scene.picture(self.solution?)?;
-        Some(picture.with_title(self.verdict().unwrap_or_default().trim_end_matches('.')).svg())
+        self.scene.svg(&solutions, self.verdict().unwrap_or_default().trim_end_matches('.'))
     }
 
     fn print_json(&self) -> Result<(), Failure> {

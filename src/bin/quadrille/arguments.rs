@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use quadrille::Bounds;
 use quadrille::graph::Board;
 
 use crate::flags::{Flags, Moves, Output, Place, Run};
@@ -13,6 +14,7 @@ const EPILOGUE: &str = "\
 Examples:
   quadrille dominate 8 --count        the least dominating sets of queens: 4860
   quadrille independent 8 --all       every solution of the eight queens puzzle
+  quadrille tile 3x3x3 --pieces soma  a way to build the Soma cube
   quadrille cover rota.dlx --min      the cheapest solution of a problem in a file
   quadrille armies 8 --svg peace.svg  the largest peaceable armies, with a picture
 
@@ -35,6 +37,8 @@ pub struct Arguments {
 pub enum Command {
     /// Solve a problem in a file: Knuth's DLX text, a 0/1 matrix or a covering problem
     Cover(Cover),
+    /// Fill a region with shapes: pentominoes, the Soma cube, or your own from pictures
+    Tile(Tile),
     #[command(flatten)]
     Question(Question),
     /// Solve the pursuit game: who wins, and in how many plies
@@ -78,6 +82,7 @@ impl Command {
     pub fn stoppable(&self) -> Option<(Option<Duration>, &Output)> {
         let flags = match self {
             Command::Cover(cover) => &cover.flags,
+            Command::Tile(tile) => &tile.flags,
             Command::Question(question) => &question.asked().flags,
             Command::Pursuit { time_limit, output, .. } => return Some((*time_limit, output)),
             Command::Graph { output, run, .. } => return Some((run.time_limit, output)),
@@ -107,6 +112,12 @@ pub struct Cover {
     /// Cover each column of a matrix once or more
     #[arg(long)]
     pub at_least_once: bool,
+    /// Cover each column of a matrix this many times: 2, 1:3 or 2:
+    #[arg(long, value_name = "BOUNDS", value_parser = values::bounds, conflicts_with = "at_least_once")]
+    pub times: Option<Bounds>,
+    /// Read a matrix's entries as amounts: how many times the row holds the column
+    #[arg(long)]
+    pub amounts: bool,
     /// Ask about the cheapest solutions
     #[arg(long, conflicts_with = "max")]
     pub min: bool,
@@ -125,6 +136,27 @@ pub struct Cover {
     /// With --emit dlx: make up names that are short enough for Knuth's programs
     #[arg(long)]
     pub numbered: bool,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Args)]
+#[command(mut_arg("start", |start| start.hide(true)))]
+pub struct Tile {
+    /// 6x10, 3x4x5, or a file with a picture, in which a dot or a space is empty; - is standard input
+    pub region: PathBuf,
+    /// dominoes, trominoes, tetrominoes, pentominoes, hexominoes, soma, or a file of pictures
+    #[arg(long)]
+    pub pieces: PathBuf,
+    /// The copies of each piece that names no number: 2, 0..1 or any [default: 1]
+    #[arg(long, value_name = "N", value_parser = values::copies)]
+    pub copies: Option<Bounds>,
+    /// Do not turn flat pieces over; a named set then has both mirror images
+    #[arg(long)]
+    pub one_sided: bool,
+    /// Take one tiling from each class under the region's rotations and reflections
+    #[arg(long, conflicts_with = "emit")]
+    pub up_to_symmetry: bool,
     #[command(flatten)]
     pub flags: Flags,
 }

@@ -1,12 +1,12 @@
 //! The questions about a board or a graph.
 
-use quadrille::format::Cnf;
-use quadrille::graph::{Board, Graph, Picture};
+use quadrille::format::{Cnf, Opb};
+use quadrille::graph::{Board, Graph};
 use quadrille::queens::{self, Domination, Kind, Placement};
 use quadrille::{Count, Error, Estimate, Goal, Report, Settings};
 use serde::Serialize;
 
-use crate::answer::Scene;
+use crate::answer::{Scene, draw};
 use crate::arguments::{Asked, Measure, Question};
 use crate::emit::{self, Optimum};
 use crate::explanation::Why;
@@ -96,6 +96,7 @@ fn ask<K: Kind>(
             .into_iter()
             .fold(question.given(given).forbid(forbidden), queens::Question::incumbent);
         let question = with(question, asked.up_to_symmetry, queens::Question::up_to_isomorphism);
+        let question = asked.flags.action.proof.iter().fold(question, queens::Question::proof);
         Ok(Named { name, question, has_classes: asked.up_to_symmetry, echo })
     };
     if let Some(Boards::Range(first, last)) = asked.place.board {
@@ -103,6 +104,11 @@ fn ask<K: Kind>(
         return series::run(first..=last, board, optimises, &asked.flags, threads);
     }
     let named = pose(input::graph(&asked.place, !asked.place.unweighted)?)?;
+    if asked.flags.action.emit == Some(Emit::Opb)
+        && let Ok(written) = named.question.write_opb(std::io::stdout().lock())
+    {
+        return emit::finish(written);
+    }
     match asked.flags.action.emit {
         Some(format) => export(&named.question.encode()?, format, optimum, asked.break_symmetry),
         None => search::run(&named, optimises, &asked.flags, threads),
@@ -116,8 +122,12 @@ fn check(name: &str, asked: &Asked) -> Result<(), Failure> {
     let is_rigid = asked.place.graph.is_some() && name != "armies";
     Err(Failure::input(if asked.break_symmetry && emit != Some(Emit::Cnf) {
         "--break-symmetry goes with --emit cnf"
-    } else if emit.is_some() && asked.size.is_none() {
+    } else if emit.is_some_and(|emit| emit != Emit::Opb) && asked.size.is_none() {
         "--emit needs --size"
+    } else if asked.flags.action.proof.is_some()
+        && matches!(asked.place.board, Some(Boards::Range(..)))
+    {
+        "--proof goes with one board, and not with a range"
     } else if is_rigid && asked.break_symmetry {
         "--break-symmetry goes with a board, and not with a --graph"
     } else {
@@ -158,14 +168,15 @@ fn export(
     if symmetry.as_ref().is_some_and(|symmetry| symmetry.order() == 1) {
         console::warn("this encoding has no symmetry to break");
     }
-    if format == Emit::Dlx && encoding.projection().is_some() {
+    if format != Emit::Cnf && encoding.projection().is_some() {
         return Err(Failure::input(
-            "several solutions of this encoding may stand for one answer, and DLX text cannot say \
+            "several solutions of this encoding may stand for one answer, and this format cannot say \
              so; --emit cnf can",
         ));
     }
     match format {
         Emit::Dlx => emit::dlx_numbered(encoding.problem(), optimum),
+        Emit::Opb => emit::opb(Opb::new(encoding.problem()), optimum),
         Emit::Cnf => emit::cnf(encoding.problem(), optimum, |cnf| {
             let cnf = encoding.projection().into_iter().try_fold(cnf, Cnf::project)?;
             symmetry.iter().try_fold(cnf, |cnf, symmetry| cnf.break_symmetry(symmetry))
@@ -208,8 +219,8 @@ impl<K: Kind> Scene for Named<K> {
         placement.class_size()
     }
 
-    fn picture(&self, placement: &Placement) -> Option<Picture> {
-        Some(placement.picture())
+    fn svg(&self, placements: &[&Placement], title: &str) -> Option<String> {
+        draw(placements.iter().map(|placement| placement.picture()).collect(), title)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::sync::OnceLock;
 
+use quadrille::format::Opb;
 use quadrille::{
     Automorphisms, Count, Error, Estimate, Goal, Report, Settings, Solution, Solver, Violation,
 };
@@ -43,12 +44,14 @@ pub fn run(cover: &Cover, threads: Option<usize>) -> Result<Ending, Failure> {
         Some(Emit::Dlx) if cover.numbered => emit::dlx_numbered(problem, optimum),
         Some(Emit::Dlx) => emit::dlx(problem, optimum),
         Some(Emit::Cnf) => emit::cnf(problem, optimum, |cnf| cnf.given(given)?.forbid(forbid)),
+        Some(Emit::Opb) => emit::opb(Opb::new(problem).given(given).forbid(forbid), optimum),
         None => {
             let solver = problem.solver().given(given).forbid(forbid);
             let solver = if cover.min { solver.minimise() } else { solver };
             let solver = if cover.max { solver.maximise() } else { solver };
             let solver = start(problem, cover)?.into_iter().fold(solver, Solver::incumbent);
             let solver = if cover.up_to_symmetry { solver.up_to_isomorphism() } else { solver };
+            let solver = flags.action.proof.iter().fold(solver, Solver::proof);
             let group = cover.up_to_symmetry.then(OnceLock::new);
             search::run(
                 &File { problem, solver, group, echo: echo::cover(cover) },
@@ -99,9 +102,16 @@ impl<'p> Scene for File<'p> {
         }
         for option in solution.options() {
             let _ = write!(out, "{option}:");
-            for (item, colour) in self.problem.option(*option).into_iter().flatten() {
+            let entries = self.problem.option(*option).into_iter().flatten();
+            for ((item, colour), amount) in
+                entries.zip(self.problem.amounts(*option).into_iter().flatten())
+            {
                 name(out, ' ', item);
-                colour.iter().for_each(|colour| name(out, ':', colour));
+                if let Some(colour) = colour {
+                    name(out, ':', colour);
+                } else if amount > 1 {
+                    let _ = write!(out, "*{amount}");
+                }
             }
             if let Some(cost) = self.problem.cost(*option).filter(|&cost| cost != 0) {
                 out.push_str(&format!(" |{cost}"));

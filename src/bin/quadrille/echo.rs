@@ -3,7 +3,7 @@
 use quadrille::Goal;
 use quadrille::graph::Board;
 
-use crate::arguments::{Cover, Maximal, Measure, Question};
+use crate::arguments::{Cover, Maximal, Measure, Question, Tile};
 use crate::flags::{Flags, Place};
 use crate::json::Object;
 
@@ -14,11 +14,23 @@ pub fn cover(cover: &Cover) -> Object {
         object,
         [("min", cover.min), ("max", cover.max), ("up_to_symmetry", cover.up_to_symmetry)],
     );
-    let object = flags(object, [("at_least_once", cover.at_least_once)]);
+    let object =
+        flags(object, [("at_least_once", cover.at_least_once), ("amounts", cover.amounts)]);
+    let object = object.maybe("times", cover.times);
     action(
         object.maybe("given", some(&cover.given)).maybe("forbid", some(&cover.forbid)),
         &cover.flags,
     )
+}
+
+pub fn tile(tile: &Tile) -> Object {
+    let object = Object::default()
+        .with("command", "tile")
+        .with("region", tile.region.to_string_lossy())
+        .with("pieces", tile.pieces.to_string_lossy())
+        .maybe("copies", tile.copies);
+    let set = [("one_sided", tile.one_sided), ("up_to_symmetry", tile.up_to_symmetry)];
+    action(flags(object, set), &tile.flags)
 }
 
 pub fn question(name: &str, question: &Question, board: Option<Board>) -> Object {

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::io::{self, Write};
 
 use quadrille::Problem;
-use quadrille::format::{self, Cnf, CnfError, WriteError};
+use quadrille::format::{self, Cnf, CnfError, Opb, WriteError};
 
 use crate::failure::{Ending, Failure};
 use crate::input::TextProblem;
@@ -80,11 +80,31 @@ pub fn cnf<'p, I, P, C>(
     amend: impl FnOnce(Cnf<'p, I, P, C>) -> Result<Cnf<'p, I, P, C>, CnfError>,
 ) -> Result<Ending, Failure> {
     if optimum.is_some() && has_costs(problem) {
-        return Err(Failure::input("clauses cannot hold the costs of an optimum; --emit dlx can"));
+        return Err(Failure::input(
+            "clauses cannot hold the costs of an optimum; --emit dlx and --emit opb can",
+        ));
     }
     let cnf = Cnf::new(problem).and_then(amend).map_err(Failure::input)?;
     cnf.write(io::stdout().lock()).map_err(|error| Failure::output(error.kind(), error))?;
     Ok(Ending::Finished)
+}
+
+/// Writes a problem's linear constraints, and its objective.
+pub fn opb(opb: Opb<'_>, optimum: Option<Optimum>) -> Result<Ending, Failure> {
+    let opb = match optimum {
+        Some(Optimum::Least) => opb.minimise(),
+        Some(Optimum::Greatest) => opb.maximise(),
+        None => opb,
+    };
+    finish(opb.write(io::stdout().lock()))
+}
+
+pub fn finish(written: io::Result<()>) -> Result<Ending, Failure> {
+    match written {
+        Ok(()) => Ok(Ending::Finished),
+        Err(error) if error.kind() == io::ErrorKind::InvalidInput => Err(Failure::input(error)),
+        Err(error) => Err(Failure::output(error.kind(), error)),
+    }
 }
 
 pub fn has_costs<I, P, C>(problem: &Problem<I, P, C>) -> bool {

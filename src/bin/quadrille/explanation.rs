@@ -9,6 +9,7 @@ use crate::json::Object;
 pub struct Why {
     pub text: String,
     pub json: Object,
+    pub svg: Option<String>,
 }
 
 impl Why {
@@ -29,12 +30,12 @@ impl Why {
                 .maybe("given", some(why.given()))
                 .maybe("forbid", some(why.forbidden())),
         };
-        Why { text: why.to_string(), json }
+        Why { text: why.to_string(), json, svg: None }
     }
 
     /// A reason that is only words, such as the theorems that were used.
     pub fn in_words(notes: &[String]) -> Why {
         let json = Object::default().with("kind", "notes").with("notes", notes);
-        Why { text: notes.join("\n"), json }
+        Why { text: notes.join("\n"), json, svg: None }
     }
 }

@@ -69,7 +69,7 @@ impl From<Error> for Failure {
             Error::Checkpoint(cause) if cause.is_write_failure() => {
                 Failure::System(error.to_string())
             }
-            Error::Internal { .. } => Failure::System(error.to_string()),
+            Error::Internal { .. } | Error::Unwritten { .. } => Failure::System(error.to_string()),
             _ => Failure::input(error),
         }
     }

@@ -59,6 +59,10 @@ pub struct Action {
     /// Predict the nodes, solutions and time: of the count, the list or the optimum
     #[arg(long, conflicts_with_all = ["limit", "sample", "best", "svg", "checkpoint"])]
     pub estimate: bool,
+    /// Also write STEM.opb and STEM.pbp: the problem, and a proof of the answer that VeriPB checks
+    #[arg(long, value_name = "STEM", value_parser = values::file())]
+    #[arg(conflicts_with_all = ["estimate", "emit", "explain", "checkpoint", "shard", "gap"])]
+    pub proof: Option<PathBuf>,
     /// Write the encoded problem instead of solving it
     #[arg(long, value_name = "FORMAT", conflicts_with_all = ALL_OF_THEM)]
     #[arg(conflicts_with_all = ["sample", "best", "estimate", "Output", "Run"])]
@@ -88,6 +92,7 @@ impl Action {
 pub enum Emit {
     Dlx,
     Cnf,
+    Opb,
 }
 
 #[derive(Args)]

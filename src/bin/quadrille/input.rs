@@ -27,9 +27,11 @@ pub fn problem(cover: &Cover) -> Result<TextProblem, Failure> {
         _ => Format::Dlx,
     });
     let is_for_matrix = cover.header.or(cover.index).is_some() || cover.blank_is_zero;
-    if format != Format::Matrix && (is_for_matrix || cover.at_least_once) {
+    let sets_columns = cover.at_least_once || cover.times.is_some() || cover.amounts;
+    if format != Format::Matrix && (is_for_matrix || sets_columns) {
         return Err(Failure::input(
-            "--header, --index, --blank-is-zero and --at-least-once go with --format matrix",
+            "--header, --index, --blank-is-zero, --at-least-once, --times and --amounts go with \
+             --format matrix",
         ));
     }
     let loaded = read(path, |source| match format {
@@ -58,6 +60,12 @@ fn matrix_reader(cover: &Cover) -> MatrixReader {
     if cover.at_least_once {
         reader = reader.at_least_once();
     }
+    if let Some(times) = cover.times {
+        reader = reader.times(times);
+    }
+    if cover.amounts {
+        reader = reader.amounts();
+    }
     reader
 }
 
@@ -79,7 +87,7 @@ pub fn graph(place: &Place, is_weighted: bool) -> Result<Graph, Failure> {
     }
 }
 
-fn read<T>(
+pub fn read<T>(
     path: &Path,
     reader: impl FnOnce(Box<dyn Read>) -> Result<T, ReadError>,
 ) -> Result<T, Failure> {

@@ -58,7 +58,10 @@ pub fn warn_of_palettes<I: Eq + Hash, P, C: Eq + Hash>(problem: &Problem<I, P, C
 pub fn warn_of_features<I, P, C>(problem: &Problem<I, P, C>) {
     let mut bounds = problem.items().filter_map(|(_, bounds)| bounds);
     let costs = || (0..problem.option_count()).filter_map(|option| problem.cost(option));
-    if costs().any(|cost| cost != 0) && bounds.any(|bounds| bounds != Bounds::from(1)) {
+    let mut amounts = (0..problem.option_count()).filter_map(|o| problem.amounts(o)).flatten();
+    if amounts.any(|amount| amount > 1) {
+        warn("it has amounts");
+    } else if costs().any(|cost| cost != 0) && bounds.any(|bounds| bounds != Bounds::from(1)) {
         warn("it has both bounds and costs");
     } else if bounds.any(|bounds| bounds.upper() == Some(0)) {
         warn("an item has an upper bound of 0");

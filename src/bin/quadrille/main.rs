@@ -22,6 +22,7 @@ mod pursuit;
 mod search;
 mod series;
 mod stopping;
+mod tile;
 mod values;
 mod watch;
 
@@ -48,6 +49,7 @@ fn run(command: Command, threads: Option<usize>) -> Result<Ending, Failure> {
     command.stoppable().map_or(Ok(()), |(limit, output)| watch::begin(limit, output.json))?;
     match command {
         Command::Cover(cover) => cover::run(&cover, threads),
+        Command::Tile(tile) => tile::run(&tile, threads),
         Command::Question(question) => boards::run(&question, threads),
         Command::Pursuit { board, moves, pairing, output, .. } => {
             pursuit::run(moves.on(board), pairing, &output)

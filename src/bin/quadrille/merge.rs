@@ -6,7 +6,7 @@ use quadrille::Goal;
 use quadrille::graph::{Board, Picture, Topology};
 use serde::Serialize;
 
-use crate::answer::{Answer, Scene};
+use crate::answer::{Answer, Scene, draw};
 use crate::cover::{NO_OPTIONS, NO_PICTURE};
 use crate::failure::{Ending, Failure};
 use crate::flags::Output;
@@ -29,13 +29,25 @@ pub fn run(files: &[PathBuf], output: &Output) -> Result<Ending, Failure> {
     };
     let (solution, values) = (report.solution(), Some(merged.values().to_vec()));
     let optimises = report.bound().is_some() && report.bound() == report.value();
-    let ((shard, is_streamed, sheet), more) = (Default::default(), Object::default());
+    let ((shard, is_streamed, sheet, reason_svg), more) = (Default::default(), Object::default());
     let more = more.with(
         "question",
         Object::default().with("command", "merge").with("subject", merged.subject()),
     );
-    Answer { scene, report, goal, solution, values, optimises, shard, is_streamed, sheet, more }
-        .print(output)?;
+    Answer {
+        scene,
+        report,
+        goal,
+        solution,
+        values,
+        optimises,
+        shard,
+        is_streamed,
+        sheet,
+        reason_svg,
+        more,
+    }
+    .print(output)?;
     Ok(Ending::Finished)
 }
 
@@ -93,9 +105,15 @@ impl Scene for Subject<'_> {
         if self.name == "cover" { number.to_string() } else { vertex(self.board, number) }
     }
 
-    fn picture(&self, groups: &Self::Solution) -> Option<Picture> {
+    fn svg(&self, solutions: &[&Self::Solution], title: &str) -> Option<String> {
+        draw(solutions.iter().filter_map(|groups| self.picture(groups)).collect(), title)
+    }
+}
+
+impl Subject<'_> {
+    fn picture(&self, groups: &[Vec<usize>]) -> Option<Picture> {
         let board = self.board?;
-        let picture = match (self.name, &groups[..]) {
+        let picture = match (self.name, groups) {
             ("colour", _) => Picture::colouring(board, groups),
             ("graph", [cycle]) => Picture::cycle(board, cycle),
             (_, [white, black]) => Picture::armies(board, white, black),

@@ -95,7 +95,7 @@ pub fn run<S: Search>(
         };
         first.get_or_insert_with(|| solution.clone());
         if output.svg.is_some() && draws.is_none() && sheet.len() <= SHEET {
-            sheet.extend(search.picture(solution));
+            sheet.push(solution.clone());
         }
         confirm(written, run.checkpoint.is_some())
     };
@@ -126,11 +126,13 @@ pub fn run<S: Search>(
         shard: run.shard,
         is_streamed,
         sheet,
+        reason_svg: why.as_mut().and_then(|why| why.svg.take()),
         more: Object::default()
             .with("question", search.echo().clone().maybe("seed", seed))
             .maybe("status", unexplained.map(|_| "stopped"))
             .maybe("reason", unexplained.map(|reason| reason.to_string()))
             .maybe("explanation", why.as_ref().map(|why| &why.json))
+            .maybe("proof", action.proof.as_ref().map(|_| report.has_proof()))
             .maybe("group_order", order)
             .maybe("method", run.stats.then(|| report.method())),
     };
@@ -143,6 +145,13 @@ pub fn run<S: Search>(
         }
     }
     let ending = printed.and(conclude(&report, run))?;
+    match action.proof.as_ref().map(|stem| stem.display()) {
+        Some(stem) if report.has_proof() => {
+            console::tell(format_args!("to check the proof: veripb {stem}.opb {stem}.pbp"));
+        }
+        Some(_) => console::tell("no proof was written"),
+        None => {}
+    }
     let Some(reason) = unexplained else { return Ok(ending) };
     console::tell(format_args!("stopped: {reason} before there was an explanation"));
     Ok(Ending::Stopped)

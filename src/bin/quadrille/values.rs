@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use quadrille::graph::{Board, Piece};
-use quadrille::{Engine, limits};
+use quadrille::{Bounds, Engine, limits};
 
 const PIECES: [(&str, Piece); 5] = [
     ("queen", Piece::Queen),
@@ -114,6 +114,21 @@ pub fn file() -> impl TypedValueParser<Value = PathBuf> {
 
 pub fn option(text: &str) -> Result<usize, &'static str> {
     text.trim().parse().map_err(|_| "options are numbered from 0, as in 3,17")
+}
+
+/// Reads `2`, `1:3` or `2:`.
+pub fn bounds(text: &str) -> Result<Bounds, &'static str> {
+    let (lower, upper) = text.split_once(':').unwrap_or((text, text));
+    match (lower.parse::<usize>(), upper.parse()) {
+        (Ok(lower), Ok(upper)) if lower <= upper => Ok((lower..=upper).into()),
+        (Ok(lower), _) if upper.is_empty() => Ok((lower..).into()),
+        _ => Err("give a number or a range, as in 2, 1:3 or 2:"),
+    }
+}
+
+pub fn copies(text: &str) -> Result<Bounds, &'static str> {
+    quadrille::tiling::Piece::parse_copies(text)
+        .ok_or("give a number, a range such as 0..1, or any")
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {

@@ -32,8 +32,8 @@ impl Descent<'_, '_, '_> {
         }
         for (column, entry) in table.columns.iter().enumerate().take(8.min(need.len() * 64)) {
             let used = chosen.iter().filter(|&&option| model.row(option).contains(entry)).count();
-            let left = model.items[entry.item as usize].after(used as u32);
-            assert!(entry.colour != NO_COLOUR || u32::from(byte(need, column)) == left.need);
+            let left = model.items[entry.item as usize].after(used as u64);
+            assert!(entry.colour != NO_COLOUR || u64::from(byte(need, column)) == left.need);
         }
     }
 }

@@ -17,7 +17,7 @@ pub(in crate::engine) struct Remains<'a> {
     /// The live options, ascending.
     pub options: Vec<u32>,
     /// By item: its chosen options. It may be empty if there are none.
-    pub used: &'a [u32],
+    pub used: &'a [u64],
     /// The number of items that are short of their lower bounds.
     pub unmet: usize,
     /// The promised colours that no chosen option gives.

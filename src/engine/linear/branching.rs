@@ -15,7 +15,7 @@ const PIVOTS: u64 = 6;
 const LOOKAHEAD: u32 = 4;
 
 #[derive(Default)]
-pub(super) struct Pseudocosts {
+pub(crate) struct Pseudocosts {
     /// By option, for out and in: the sum of the observations, and their number.
     seen: Vec<[(f32, f32); 2]>,
     all: [(f64, f64); 2],

@@ -8,7 +8,7 @@ mod branching;
 mod run;
 mod separation;
 
-use branching::Pseudocosts;
+pub(crate) use branching::Pseudocosts;
 pub(crate) use run::Run;
 use separation::Separation;
 pub(crate) use separation::Solved;
@@ -18,10 +18,10 @@ use crate::analysis::linear::{Basis, Matrix, Outcome, Proof, Simplex};
 use crate::problem::Model;
 
 /// A fraction this near to 0 or 1 is taken for whole.
-const WHOLE: f64 = 1e-5;
+pub(crate) const WHOLE: f64 = 1e-5;
 
 /// The pivots of one node, for each row and option, after which the simplex method is taken to cycle.
-const PATIENCE: u64 = 20;
+pub(crate) const PATIENCE: u64 = 20;
 
 /// The most places of all the bases that are kept for going back to.
 const SAVED_PLACES: usize = 1 << 22;
@@ -91,6 +91,9 @@ impl Place<'_, '_> {
     /// Makes the forced moves, and gives what is to be done then.
     fn propagate(&mut self) -> Branching {
         loop {
+            if let Err(item) = self.links.settle_sums(self.cube) {
+                return Branching::Dead(item);
+            }
             let choice = self.links.quick_choice(None);
             let Branching::Item { item, degree: 1 } = choice else { return choice };
             let forced = self.links.column(item).next();
@@ -218,7 +221,7 @@ impl Tree {
         run: &mut Run<'_>,
         branch: Option<((u32, f64), bool, f64)>,
     ) -> Visit {
-        let new = || Simplex::new(Matrix::new(place.model, self.terms.sense));
+        let new = || Simplex::new(Matrix::new(place.model, self.terms.sense, true));
         let simplex = self.simplex.get_or_insert_with(new);
         simplex.load(place.links.chosen(), place.links.live());
         let size = (simplex.matrix.rows.len() + simplex.node().1.len()) as u64;
@@ -345,7 +348,7 @@ impl Tree {
 }
 
 /// The objective past which prices are likely to prove that a node is over a cost limit.
-fn cutoff(matrix: &Matrix, limit: i128) -> f64 {
+pub(crate) fn cutoff(matrix: &Matrix, limit: i128) -> f64 {
     let limit = limit - limit.rem_euclid(matrix.grain);
     let cutoff = (limit as f64 + 0.01 * matrix.grain as f64) / matrix.scale;
     if matrix.is_free { f64::INFINITY } else { cutoff }

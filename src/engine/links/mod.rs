@@ -7,9 +7,11 @@
 mod agenda;
 mod sanity;
 mod search;
+mod sums;
 
 use agenda::Agenda;
 pub(crate) use search::Ending;
+use sums::Sums;
 
 use super::bits::Remains;
 use super::live::LiveList;
@@ -51,11 +53,13 @@ pub(crate) struct Links<'a> {
     links: Vec<Link>,
     /// By entry: its option.
     owner: Vec<u32>,
-    /// By item: its live options (Knuth's LEN), and its chosen ones.
+    /// By item: its live options (Knuth's LEN), and the times that the chosen ones hold it.
     size: Vec<u32>,
-    used: Vec<u32>,
-    /// By item: how many more options it needs.
+    used: Vec<u64>,
+    /// By item: how many more options it needs. With amounts, that is taken to be at most one.
     need: Vec<u32>,
+    /// It is there if the problem has amounts.
+    sums: Option<Box<Sums>>,
     /// Items that may have become dead or forced. The first `cleared` were found not to be dead.
     urgent: Vec<u32>,
     cleared: usize,
@@ -93,17 +97,19 @@ impl<'a> Links<'a> {
                 size[item] += 1;
             }
         }
-        Links {
+        let sums = model.has_amounts().then(|| Box::new(Sums::new(model, &live)));
+        let mut all = Links {
             model,
             guide: guide.clone(),
             links,
             owner,
             size,
             used: vec![0; items],
-            need: model.items.iter().map(|item| item.lo).collect(),
+            need: vec![0; items],
+            sums,
             urgent: Vec::new(),
             cleared: 0,
-            unmet: model.items.iter().filter(|item| item.lo > 0).count(),
+            unmet: 0,
             live,
             agenda: Agenda::new(items),
             chosen: Vec::new(),
@@ -112,7 +118,11 @@ impl<'a> Links<'a> {
             owed: Vec::new(),
             updates: 0,
             handover: search::Handover::default(),
+        };
+        for item in 0..items as u32 {
+            all.set_used(item, 0);
         }
+        all
     }
 
     /// The number of decisions applied.
@@ -149,8 +159,8 @@ impl<'a> Links<'a> {
         options
     }
 
-    /// By item: how many chosen options hold it.
-    pub fn used(&self) -> &[u32] {
+    /// By item: how many times the chosen options hold it.
+    pub fn used(&self) -> &[u64] {
         &self.used
     }
 
@@ -190,14 +200,16 @@ impl<'a> Links<'a> {
             Decision::Out(option) if self.is_live(option) => self.hide(option),
             Decision::Out(_) => {}
             Decision::Gives(entry) => {
-                self.hide_column(entry.item, |colour| colour != entry.colour);
+                let entries = &self.model.entries;
+                self.hide_column(entry.item, |place| entries[place] != entry);
                 self.owed.push(entry);
             }
             Decision::Withholds(entry) => {
                 if self.chosen.iter().any(|&option| self.model.row(option).contains(&entry)) {
                     return false;
                 }
-                self.hide_column(entry.item, |colour| colour == entry.colour);
+                let entries = &self.model.entries;
+                self.hide_column(entry.item, |place| entries[place] == entry);
             }
         }
         self.marks.push(mark);
@@ -272,9 +284,15 @@ impl<'a> Links<'a> {
 
     /// The live options of an item, in ascending order.
     pub fn column(&self, item: u32) -> impl Iterator<Item = u32> {
+        self.entries(item).map(|(option, _)| option)
+    }
+
+    /// The same, each with the place of its entry.
+    pub fn entries(&self, item: u32) -> impl Iterator<Item = (u32, usize)> {
         let head = self.head(item);
         let next = move |node: u32| Some(self.links[node as usize].down).filter(|&n| n != head);
-        std::iter::successors(next(head), move |&node| next(node)).map(|n| self.owner[n as usize])
+        std::iter::successors(next(head), move |&node| next(node))
+            .map(|n| (self.owner[n as usize], n as usize))
     }
 
     /// How many more options an item needs.
@@ -322,16 +340,18 @@ impl<'a> Links<'a> {
     fn choose(&mut self, option: u32) {
         self.chosen.push(option);
         self.live.set_chosen(option, true);
-        for &Entry { item, colour } in self.model.row(option) {
-            let bounds = self.model.items[item as usize];
-            self.used[item as usize] += 1;
-            let used = self.used[item as usize];
-            self.need[item as usize] = bounds.after(used).need;
-            self.unmet -= usize::from(used == bounds.lo);
-            self.agenda.touch(item);
+        let model = self.model;
+        for (Entry { item, colour }, amount) in model.terms(option) {
+            let used = self.used[item as usize] + amount;
+            self.set_used(item, used);
             // A secondary item has `hi = 1`, so it is purified once, by its first colour.
-            if used == bounds.hi {
-                self.hide_column(item, |other| colour == NO_COLOUR || other != colour);
+            let Some(room) = model.items[item as usize].hi.checked_sub(used) else { continue };
+            if room == 0 {
+                let clashes =
+                    |place: usize| colour == NO_COLOUR || model.entries[place].colour != colour;
+                self.hide_column(item, clashes);
+            } else if room < self.largest_amount(item) {
+                self.hide_column(item, |place| model.amount(place) > room);
             }
         }
     }
@@ -339,22 +359,34 @@ impl<'a> Links<'a> {
     fn unchoose(&mut self, option: u32) {
         self.chosen.pop();
         self.live.set_chosen(option, false);
-        for entry in self.model.row(option) {
-            let item = entry.item as usize;
-            self.unmet += usize::from(self.used[item] == self.model.items[item].lo);
-            self.used[item] -= 1;
-            self.agenda.touch(entry.item);
-            self.need[item] = self.model.items[item].after(self.used[item]).need;
+        for (Entry { item, .. }, amount) in self.model.terms(option) {
+            self.set_used(item, self.used[item as usize] - amount);
         }
     }
 
-    /// Hides the live options of an item whose colour for it passes the test.
     #[inline]
-    fn hide_column(&mut self, item: u32, test: impl Fn(u32) -> bool) {
+    fn set_used(&mut self, item: u32, used: u64) {
+        let most = if self.largest_amount(item) > 1 { 1 } else { u32::MAX };
+        let need = self.model.items[item as usize].after(used).need.min(most.into()) as u32;
+        self.unmet += usize::from(need > 0);
+        self.unmet -= usize::from(self.need[item as usize] > 0);
+        self.need[item as usize] = need;
+        self.used[item as usize] = used;
+        self.agenda.touch(item);
+    }
+
+    #[inline]
+    fn largest_amount(&self, item: u32) -> u64 {
+        self.sums.as_ref().map_or(1, |sums| sums.largest[item as usize])
+    }
+
+    /// Hides the live options of an item whose entry for it, by its place, passes the test.
+    #[inline]
+    fn hide_column(&mut self, item: u32, test: impl Fn(usize) -> bool) {
         let head = self.head(item) as usize;
         let mut node = self.links[head].down as usize;
         while node != head {
-            if test(self.model.entries[node].colour) {
+            if test(node) {
                 self.hide(self.owner[node]);
             }
             // A hidden node keeps its own links.
@@ -367,6 +399,9 @@ impl<'a> Links<'a> {
     fn hide(&mut self, option: u32) {
         self.live.remove(option);
         self.hidden.push(option);
+        if let Some(sums) = &mut self.sums {
+            sums.remove(self.model, option);
+        }
         let span = self.model.span(option);
         self.updates += span.len() as u64;
         for (node, entry) in span.clone().zip(&self.model.entries[span]) {
@@ -386,6 +421,9 @@ impl<'a> Links<'a> {
     fn unhide_last(&mut self) {
         let Some(option) = self.hidden.pop() else { return };
         self.live.restore(option);
+        if let Some(sums) = &mut self.sums {
+            sums.restore(self.model, option);
+        }
         let span = self.model.span(option);
         for (node, entry) in span.clone().zip(&self.model.entries[span]) {
             let Link { up, down } = self.links[node];

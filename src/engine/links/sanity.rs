@@ -19,11 +19,9 @@ impl Links<'_> {
         let mut entries = 0;
         for (item, bounds) in (0..).zip(&model.items) {
             let holds = |option: u32| model.row(option).iter().any(|entry| entry.item == item);
-            let used = self.chosen.iter().filter(|&&option| holds(option)).count() as u32;
-            assert_eq!(
-                (self.used[item as usize], self.need(item)),
-                (used, bounds.after(used).need)
-            );
+            let terms = self.chosen.iter().flat_map(|&option| model.terms(option));
+            let used = terms.filter(|term| term.0.item == item).map(|term| term.1).sum();
+            assert_eq!((self.used[item as usize], self.need(item) > 0), (used, used < bounds.lo));
             assert!(self.column(item).is_sorted());
             assert!(self.column(item).all(|option| self.is_live(option) && holds(option)));
             assert_eq!(self.column(item).count(), self.size[item as usize] as usize);

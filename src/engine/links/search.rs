@@ -70,7 +70,7 @@ impl Links<'_> {
             if !context.begin_node(NODE_WORK) {
                 break Ending::Suspended;
             }
-            let choice = self.follow(cube.steps()).then(|| self.examine(context)).flatten();
+            let choice = self.follow(cube.steps()).then(|| self.examine(context, cube)).flatten();
             if cfg!(debug_assertions) && choice.is_some() && context.meter.nodes.is_power_of_two() {
                 self.check();
             }
@@ -122,8 +122,11 @@ impl Links<'_> {
     }
 
     /// The choice at this node, or `None` if it is dead or pruned.
-    fn examine(&mut self, context: &mut Context<'_, '_>) -> Option<Branching> {
-        let choice = self.quick_choice(context.weights.as_deref());
+    fn examine(&mut self, context: &mut Context<'_, '_>, cube: &mut Cube) -> Option<Branching> {
+        let choice = match self.settle_sums(cube) {
+            Ok(()) => self.quick_choice(context.weights.as_deref()),
+            Err(item) => Branching::Dead(item),
+        };
         if let Branching::Dead(item) = choice {
             if let Some(weights) = &mut context.weights {
                 weights.blame(item, 1);

@@ -76,7 +76,7 @@ struct Cell {
 struct Column {
     item: u32,
     used: u32,
-    left: Remainder,
+    left: Remainder<u32>,
     /// Its cells are `members[start..start + size]`.
     start: u32,
     size: u32,
@@ -218,7 +218,8 @@ impl Compiler {
         let mut end = 0;
         for column in columns.iter_mut() {
             places[column.item as usize] = 0;
-            column.left = model.items[column.item as usize].left_among(column.used, column.size);
+            column.left =
+                model.items[column.item as usize].left_among(column.used.into(), column.size);
             end += column.size;
             column.start = end;
         }

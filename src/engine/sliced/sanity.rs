@@ -38,7 +38,7 @@ pub(super) fn check(model: &Model, chosen: &[u32], circuit: &Circuit) {
             .iter()
             .flat_map(|&option| model.row(option))
             .filter(|entry| entry.item == demand.item);
-        let left = model.items[demand.item as usize].after(used.count() as u32);
+        let left = model.items[demand.item as usize].after(used.count() as u64);
         assert_eq!(is_set(demand.met as usize), left.need == 0);
     }
 }

@@ -1,7 +1,8 @@
 //! Clauses that bound how many of some literals are true, in size linear in their number.
 //!
 //! A totaliser counts in unary, so that unit propagation sees every consequence of a bound, but it
-//! takes about `n * k` clauses to count to `k`. Where that is too many, adders count in binary.
+//! takes about `n * k` clauses to count to `k`. Where that is too many, adders count in binary. So
+//! they do for amounts.
 
 use std::collections::VecDeque;
 
@@ -14,8 +15,21 @@ const MOST_PAIRWISE: usize = 5;
 const UNARY_REACH: usize = 8;
 const UNARY_CELLS: usize = 100_000;
 
+/// The amounts of the true literals add up to something from `lo` to `hi`.
+pub(super) fn sum_between(clauses: &mut Clauses<'_>, terms: &[(Literal, u64)], lo: u64, hi: u64) {
+    let supply: u64 = terms.iter().map(|&(_, amount)| amount).sum();
+    if lo > supply {
+        clauses.add([]);
+    } else if supply == terms.len() as u64 {
+        let literals: Vec<_> = terms.iter().map(|&(literal, _)| literal).collect();
+        between(clauses, &literals, lo as usize, hi.min(supply) as usize);
+    } else if lo > 0 || hi < supply {
+        add_up(clauses, terms, lo, hi.min(supply));
+    }
+}
+
 /// From `lo` to `hi` of the literals are true.
-pub(super) fn between(clauses: &mut Clauses<'_>, literals: &[Literal], lo: usize, hi: usize) {
+fn between(clauses: &mut Clauses<'_>, literals: &[Literal], lo: usize, hi: usize) {
     let n = literals.len();
     if lo > n {
         return clauses.add([]);
@@ -101,10 +115,24 @@ fn totalise(
 }
 
 fn binary(clauses: &mut Clauses<'_>, literals: &[Literal], lo: usize, hi: usize) {
+    let terms: Vec<_> = literals.iter().map(|&literal| (literal, 1)).collect();
+    add_up(clauses, &terms, lo as u64, hi as u64);
+}
+
+/// The bounds must be at most the sum of all the amounts.
+fn add_up(clauses: &mut Clauses<'_>, terms: &[(Literal, u64)], lo: u64, hi: u64) {
+    let largest = terms.iter().fold(0, |largest, &(_, amount)| amount.max(largest));
     // The digits of the sum, lowest first. Adders reduce each column to one, and fill the next.
     let mut digits = Vec::new();
-    let mut column: VecDeque<_> = literals.iter().copied().collect();
-    while !column.is_empty() {
+    let mut column = VecDeque::new();
+    while !column.is_empty() || largest.unbounded_shr(digits.len() as u32) > 0 {
+        let has_digit = |term: &&(Literal, u64)| term.1.unbounded_shr(digits.len() as u32) & 1 == 1;
+        column.extend(terms.iter().filter(has_digit).map(|term| term.0));
+        if column.is_empty() {
+            let zero = clauses.fresh();
+            clauses.add([-zero]);
+            column.push_back(zero);
+        }
         let mut carries = VecDeque::new();
         while column.len() > 1 {
             let inputs: Vec<_> = column.drain(..column.len().min(3)).collect();
@@ -115,10 +143,10 @@ fn binary(clauses: &mut Clauses<'_>, literals: &[Literal], lo: usize, hi: usize)
         digits.push(column[0]);
         column = carries;
     }
-    at_most(clauses, &digits, hi);
+    at_most(clauses, &digits, hi.into());
     // Inverting every digit reverses the order of the numbers.
     let inverted: Vec<_> = digits.iter().map(|&digit| -digit).collect();
-    at_most(clauses, &inverted, !lo);
+    at_most(clauses, &inverted, !i128::from(lo));
 }
 
 /// The two binary digits of the sum of two or three literals.
@@ -141,7 +169,7 @@ fn add(clauses: &mut Clauses<'_>, inputs: &[Literal]) -> (Literal, Literal) {
 }
 
 /// The number with these digits is at most as many low digits of `bound`.
-fn at_most(clauses: &mut Clauses<'_>, digits: &[Literal], bound: usize) {
+fn at_most(clauses: &mut Clauses<'_>, digits: &[Literal], bound: i128) {
     let is_one = |place: &usize| bound >> place & 1 == 1;
     for place in (0..digits.len()).filter(|place| !is_one(place)) {
         let higher = (place + 1..digits.len()).filter(is_one);

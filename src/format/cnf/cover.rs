@@ -3,33 +3,34 @@
 use super::clauses::{Clauses, chosen};
 use super::count;
 use crate::problem::{Model, NO_COLOUR};
+use crate::sort;
 
 pub(super) fn encode(clauses: &mut Clauses<'_>, model: &Model) {
-    // For each item, the colour that each option gives it, and that option.
+    // For each item, the colour that each option gives it, that option, and its amount.
     let mut columns = vec![Vec::new(); model.items.len()];
     for option in model.options() {
         if !model.is_choosable(option) {
             clauses.add([-chosen(option)]);
             continue;
         }
-        for entry in model.row(option) {
-            columns[entry.item as usize].push((entry.colour, option));
+        for (entry, amount) in model.terms(option) {
+            columns[entry.item as usize].push((entry.colour, option, amount));
         }
     }
     for (item, mut column) in model.items.iter().zip(columns) {
         if item.primary {
-            let options: Vec<_> = column.iter().map(|&(_, option)| chosen(option)).collect();
-            count::between(clauses, &options, item.lo as usize, item.hi as usize);
+            let terms: Vec<_> = column.iter().map(|entry| (chosen(entry.1), entry.2)).collect();
+            count::sum_between(clauses, &terms, item.lo, item.hi);
             continue;
         }
         // A secondary item has at most one use: a colour, or an option that gives it none.
-        column.sort_unstable();
+        sort::by_key(&mut column, |entry| entry.0);
         let uses = column.chunk_by(|a, b| a.0 == b.0 && a.0 != NO_COLOUR).map(|group| {
-            if let [(_, option)] = group {
+            if let [(_, option, _)] = group {
                 return chosen(*option);
             }
             let colour = clauses.fresh();
-            group.iter().for_each(|&(_, option)| clauses.add([-chosen(option), colour]));
+            group.iter().for_each(|&(_, option, _)| clauses.add([-chosen(option), colour]));
             colour
         });
         let uses: Vec<_> = uses.collect();

@@ -36,7 +36,7 @@ pub(super) fn read(head: &[(usize, String)], mut lines: Lines<'_>) -> Result<Loa
     // The last option needs no `;`.
     reader.close(';')?;
     match reader.stage {
-        Stage::Options => Ok(reader.draft.finish(line)),
+        Stage::Options => reader.draft.finish(line),
         _ => Err(ReadError::at(line, FORM)),
     }
 }

@@ -14,7 +14,10 @@ pub(super) fn is_doubtful(first_word: &str) -> bool {
 pub(super) fn is_option_over(items: &str, text: &str) -> bool {
     let names: HashSet<_> = words(items).filter_map(|word| word.rsplit('|').next()).collect();
     let mut entries = words(text).take_while(|word| !is_comment(word));
-    entries.all(|word| word.split(':').next().is_some_and(|name| names.contains(name)))
+    let is_named = |name: &str| {
+        names.contains(name) || name.rsplit_once('*').is_some_and(|(name, _)| names.contains(name))
+    };
+    entries.all(|word| word.split(':').next().is_some_and(is_named))
 }
 
 /// Whether the text before a bar is a name that xcover lets touch it, and no attempt at bounds.

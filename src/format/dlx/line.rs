@@ -96,7 +96,16 @@ fn priced<'w>(draft: &Draft, word: &'w str) -> Option<&'w str> {
 
 fn read_entry(draft: &mut Draft, word: &str) -> Result<(), String> {
     let (name, colour) = split_colour(word);
-    let Some(item) = draft.find(name) else { return Err(unknown(draft, name)) };
+    let Some(item) = draft.find(name) else {
+        let Some((item, amount)) = split_amount(draft, name) else {
+            return Err(unknown(draft, name));
+        };
+        return match (natural(amount), colour) {
+            (Some(amount), None) => draft.term(item, amount as u64),
+            (Some(_), Some(_)) => Err(format!("{} has both an amount and a colour", quote(word))),
+            (None, _) => Err(format!("{}: an amount is a whole number, as in `a*3`", quote(word))),
+        };
+    };
     match colour {
         Some("") => Err(format!("{} has no colour after its colon", quote(word))),
         Some(colour) if hides_a_cost(colour) => {
@@ -104,6 +113,17 @@ fn read_entry(draft: &mut Draft, word: &str) -> Result<(), String> {
         }
         _ => draft.entry(item, colour),
     }
+}
+
+/// The item and the `3` of `a*3`.
+fn split_amount<'w>(draft: &Draft, word: &'w str) -> Option<(u32, &'w str)> {
+    let (name, amount) = word.rsplit_once('*')?;
+    Some((draft.find(name)?, amount))
+}
+
+fn names_an_item(draft: &Draft, word: &str) -> bool {
+    let name = split_colour(word).0;
+    draft.find(name).is_some() || split_amount(draft, name).is_some()
 }
 
 fn split_colour(word: &str) -> (&str, Option<&str>) {
@@ -123,8 +143,7 @@ fn read_remark<'w>(
     let words: Vec<&str> = words.collect();
     let Some(&first) = words.first() else { return Ok(()) };
     let is_entry = |word: &&str| {
-        let (name, colour) = split_colour(word);
-        draft.find(name).is_some() || colour.is_some_and(|colour| !colour.is_empty())
+        names_an_item(draft, word) || split_colour(word).1.is_some_and(|colour| !colour.is_empty())
     };
     let is_cost = |word: &&str| word.strip_prefix('|').and_then(number).is_some();
     let doubtful = words.iter().copied().find(|word| is_entry(word) || is_cost(word));
@@ -145,7 +164,7 @@ pub(super) fn is_option_after_cost(draft: &Draft, text: &str) -> bool {
     let mut items = words(text).take_while(|w| !w.starts_with("//")).filter(|w| !is_cost(w));
     words(text).next().is_some_and(is_cost)
         && items.clone().next().is_some()
-        && items.all(|word| draft.find(split_colour(word).0).is_some())
+        && items.all(|word| names_an_item(draft, word))
 }
 
 #[cold]

@@ -87,7 +87,7 @@ fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
         );
         return Err(ReadError::at(line, cause));
     }
-    Ok(reader.draft.finish(line))
+    reader.draft.finish(line)
 }
 
 struct Reader {

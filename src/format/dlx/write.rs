@@ -70,6 +70,13 @@ pub fn write_dlx<I: Display, P, C: Debug>(
             is_comment(name).then_some("would begin a comment")
         }
     })?;
+    for (entry, &amount) in problem.model.entries.iter().zip(&problem.model.amounts) {
+        let word = format!("{}*{amount}", items[entry.item as usize]);
+        if amount > 1 && items.contains(&word) {
+            let cause = format!("{} would be both an item and an amount", quote(&word));
+            return Err(WriteError::unsayable(cause));
+        }
+    }
     let colours = problem.colours.iter().map(|colour| unquote(format!("{colour:?}")));
     let colours = checked_names("colour", colours, |c| hides_a_cost(c).then_some("holds `|`"))?;
     let first = problem.model.items.iter().position(|item| item.primary);
@@ -117,7 +124,7 @@ pub fn write_dlx_numbered<I, P, C>(
     write(
         &problem.model,
         &mut out,
-        Style::Numbered { sizes: problem.model.item_sizes() },
+        Style::Numbered { supplies: problem.model.supplies() },
         |out, item| write!(out, "{item}"),
         |out, entry| {
             let number = *numbers.entry(entry).or_insert_with(|| {
@@ -192,8 +199,8 @@ type Out<'w> = BufWriter<&'w mut dyn Write>;
 enum Style {
     /// A line of items that could pass for something else begins with its `1|`.
     Named { is_doubtful: bool },
-    /// Every item gets an upper bound, from the number of options that hold it.
-    Numbered { sizes: Vec<u32> },
+    /// Every item gets an upper bound, from what all its options add up to.
+    Numbered { supplies: Vec<u64> },
 }
 
 fn write(
@@ -226,9 +233,9 @@ fn write_items(
     for (place, (number, item)) in of_kind(true).enumerate() {
         out.write_all(if place == 0 { b"" } else { b" " })?;
         let hi = match &style {
-            // No solution has more options with an item than there are. Knuth refuses a bound of 0.
-            Style::Numbered { sizes } if item.hi == UNBOUNDED => {
-                sizes[number as usize].max(item.lo).max(1)
+            // No solution holds an item more often than that. Knuth refuses a bound of 0.
+            Style::Numbered { supplies } if item.hi == UNBOUNDED => {
+                supplies[number as usize].max(item.lo).max(1)
             }
             _ => item.hi,
         };
@@ -254,12 +261,14 @@ fn write_options(
     mut colour: impl FnMut(&mut Out<'_>, Entry) -> io::Result<()>,
 ) -> io::Result<()> {
     for option in model.options() {
-        for (place, &entry) in model.row(option).iter().enumerate() {
+        for (place, (entry, amount)) in model.terms(option).enumerate() {
             out.write_all(if place == 0 { b"" } else { b" " })?;
             name(out, entry.item)?;
             if entry.colour != NO_COLOUR {
                 out.write_all(b":")?;
                 colour(out, entry)?;
+            } else if amount > 1 {
+                write!(out, "*{amount}")?;
             }
         }
         match model.cost(option) {

@@ -3,6 +3,7 @@
 use super::MatrixReader;
 use super::layout::are_labels;
 use super::row::{Row, bit};
+use crate::Bounds;
 use crate::format::ReadError;
 use crate::format::draft::Draft;
 use crate::format::error::quote;
@@ -21,6 +22,7 @@ enum Column {
 
 pub(super) struct Columns<'r> {
     reader: &'r MatrixReader,
+    bounds: Item,
     columns: Vec<Column>,
     /// The line that fixes the columns: the header, or else the first row.
     pub line: usize,
@@ -68,6 +70,8 @@ impl<'r> Columns<'r> {
         let writes_zeros =
             rows.iter().any(|row| row.cells().skip(labels.end).any(|c| bit(c) == Some(false)));
 
+        let bounds = reader.times.map_or(Some(Item::ONCE), Bounds::item);
+        let bounds = bounds.ok_or(ReadError::whole("the lower bound is above the upper bound"))?;
         let mut columns = Vec::new();
         for column in 0..width {
             let name = match heading(column) {
@@ -82,7 +86,7 @@ impl<'r> Columns<'r> {
             if name.is_empty() {
                 columns.push(Column::Margin);
             } else {
-                let item = draft.declare(&name, reader.bounds());
+                let item = draft.declare(&name, bounds);
                 columns.push(Column::Item(item.map_err(|cause| ReadError::at(top.line, cause))?));
             }
         }
@@ -91,6 +95,7 @@ impl<'r> Columns<'r> {
         }
         Ok(Columns {
             reader,
+            bounds,
             columns,
             line: top.line,
             has_header: header.is_some(),
@@ -164,12 +169,12 @@ impl<'r> Columns<'r> {
         let mut is_empty = true;
         for (place, &column) in self.columns.iter().enumerate() {
             let (cell, number) = (row.cell(place), place + 1);
-            match (column, bit(cell)) {
-                (Column::Item(item), Some(true)) => {
-                    draft.entry(item, None)?;
+            match (column, row.value(cell)) {
+                (Column::Item(item), Some(amount @ 1..)) => {
+                    draft.term(item, amount)?;
                     is_empty = false;
                 }
-                (Column::Item(_), Some(false)) => self.has_zero = true,
+                (Column::Item(_), Some(0)) => self.has_zero = true,
                 (Column::Item(_), None) if cell.is_empty() && self.gap.is_none() => {
                     let fault = match place < length {
                         true => format!("column {number} is blank, though other zeros are written"),
@@ -182,12 +187,12 @@ impl<'r> Columns<'r> {
                 _ => {
                     let advice = if row.start() == Some(place) { SETTLE } else { "" };
                     let blank = format!("is under a blank on line {top}");
-                    let fault = if column == Column::Margin { &blank } else { "is not 0 or 1" };
+                    let fault = if column == Column::Margin { &blank } else { row.complaint(cell) };
                     return Err(format!("{} in column {number} {fault}{advice}", quote(cell)));
                 }
             }
         }
-        if is_empty && self.reader.at_least_once {
+        if is_empty && self.bounds == Item::AT_LEAST_ONCE {
             let spare = self.spare(draft)?;
             draft.entry(spare, None)?;
         }

@@ -61,7 +61,9 @@ fn is_numbered_header(row: &Row, below: &[&Row]) -> Result<bool, ReadError> {
     let numbers = if number(cells[0]).is_some() { &cells[..] } else { &cells[1..] };
     let labels: Vec<&str> = below.iter().map(|row| row.cell(0)).collect();
     let has_corner = row.start() == Some(1) && !below.is_empty() && all_differ(&labels);
-    if !row.is_values() {
+    if row.has_amounts && row.is_values() && numbers.len() > 1 && all_differ(numbers) {
+        return if has_corner { Ok(true) } else { Err(header_or_option(row)) };
+    } else if !row.is_values() {
         let is_names = 2 * row.bits() < cells.len() || has_corner;
         if all_differ(&cells) && (is_names || count_from(0, numbers) || count_from(1, numbers)) {
             return Ok(true);
@@ -79,12 +81,16 @@ fn is_numbered_header(row: &Row, below: &[&Row]) -> Result<bool, ReadError> {
     } else if numbers.len() < cells.len() && labels.iter().all(|label| number(label).is_none()) {
         return Ok(false);
     }
-    Err(ReadError::at(row.line, format!("this may be a header or an option: {HEADER_FLAG}")))
+    Err(header_or_option(row))
+}
+
+fn header_or_option(row: &Row) -> ReadError {
+    ReadError::at(row.line, format!("this may be a header or an option: {HEADER_FLAG}"))
 }
 
 fn not_a_bit(row: &Row, sequel: &str) -> ReadError {
-    let odd = row.filled().into_iter().rfind(|cell| bit(cell).is_none()).unwrap_or_default();
-    ReadError::at(row.line, format!("{} is not 0 or 1, {sequel}", quote(odd)))
+    let odd = row.filled().into_iter().rfind(|cell| row.value(cell).is_none()).unwrap_or_default();
+    ReadError::at(row.line, format!("{} {}, {sequel}", quote(odd), row.complaint(odd)))
 }
 
 /// The header that NumPy writes as a comment, if the last one before `first` names every column.
@@ -107,14 +113,14 @@ pub(super) fn are_labels(
     let Some(first) = rows.first().filter(|row| row.width() > column + 1) else { return Ok(false) };
     let doubt = |what: &str| Err(ReadError::at(first.line, format!("{what}: {INDEX_FLAG}")));
     let cells: Vec<&str> = rows.iter().map(|row| row.cell(column)).collect();
-    let texts = cells.iter().filter(|cell| !cell.is_empty() && bit(cell).is_none()).count();
+    let texts = cells.iter().filter(|cell| !cell.is_empty() && first.value(cell).is_none()).count();
     if all_differ(&cells) {
         let counts_up = count_from(0, &cells) || count_from(1, &cells);
         // One stray cell among 0s and 1s is more likely a slip.
         let is_lone_word = cells.len() == 1 && number(cells[0]).is_none();
         if texts > 1 || texts == 1 && (counts_up || is_lone_word) || heading == Some("") {
             return Ok(true);
-        } else if cells == ["0", "1"] {
+        } else if cells == ["0", "1"] || first.has_amounts && cells.len() > 1 {
             return doubt("the first column may number the rows, or be an item");
         }
         return Ok(false);

@@ -10,7 +10,7 @@ use std::io::Read;
 use super::draft::Draft;
 use super::input::Lines;
 use super::{Loaded, ReadError};
-use crate::problem::Item;
+use crate::Bounds;
 use columns::Columns;
 use row::Row;
 use split::Rows;
@@ -54,7 +54,8 @@ pub struct MatrixReader {
     header: Option<bool>,
     index: Option<bool>,
     blank_is_zero: bool,
-    at_least_once: bool,
+    has_amounts: bool,
+    times: Option<Bounds>,
 }
 
 impl MatrixReader {
@@ -80,7 +81,17 @@ impl MatrixReader {
 
     /// Reads a covering problem: each column is covered once or more.
     pub fn at_least_once(self) -> MatrixReader {
-        MatrixReader { at_least_once: true, ..self }
+        self.times(1..)
+    }
+
+    /// Has each column covered this many times, and not exactly once.
+    pub fn times(self, times: impl Into<Bounds>) -> MatrixReader {
+        MatrixReader { times: Some(times.into()), ..self }
+    }
+
+    /// Reads each entry as an [amount](crate::OptionBuilder::amount): a whole number, or 0 for none.
+    pub fn amounts(self) -> MatrixReader {
+        MatrixReader { has_amounts: true, ..self }
     }
 
     /// Reads a matrix, with the errors of [`read_matrix`].
@@ -88,15 +99,15 @@ impl MatrixReader {
         self.read_rows(Rows::new(Lines::new(&mut source)?)?)
     }
 
-    fn bounds(&self) -> Item {
-        if self.at_least_once { Item::AT_LEAST_ONCE } else { Item::ONCE }
+    fn next_row(&self, rows: &mut Rows<'_>) -> Result<Option<Row>, ReadError> {
+        Ok(rows.next()?.map(|row| Row { has_amounts: self.has_amounts, ..row }))
     }
 
     fn read_rows(&self, mut rows: Rows<'_>) -> Result<Loaded, ReadError> {
         let mut head = Vec::new();
         let mut cells = 0;
         while cells < HEAD_CELLS || head.len() < HEAD_ROWS {
-            let Some(row) = rows.next()? else { break };
+            let Some(row) = self.next_row(&mut rows)? else { break };
             cells += row.width() + 1;
             head.push(row);
         }
@@ -106,7 +117,9 @@ impl MatrixReader {
 
         let mut head = head.into_iter();
         let mut blank_line = None;
-        while let Some(row) = head.next().map_or_else(|| rows.next(), |row| Ok(Some(row)))? {
+        while let Some(row) =
+            head.next().map_or_else(|| self.next_row(&mut rows), |row| Ok(Some(row)))?
+        {
             if row.comment.is_none() && row.start().is_none() {
                 blank_line = blank_line.or(Some(row.line).filter(|&line| line > columns.line));
                 continue;
@@ -117,7 +130,7 @@ impl MatrixReader {
             columns.read(&row, &mut draft)?;
         }
         columns.finish(&draft)?;
-        Ok(draft.finish(columns.line))
+        draft.finish(columns.line)
     }
 
     /// Takes the titles and the header from the start of `head`.

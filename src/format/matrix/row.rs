@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::format::input::{BYTE_A0, number, trim};
+use crate::format::input::{BYTE_A0, natural, number, trim};
 
 /// Truth values, as spreadsheets write them in English, German, French, Spanish and Italian.
 const TRUE: [&str; 5] = ["true", "wahr", "vrai", "verdadero", "vero"];
@@ -16,6 +16,8 @@ pub(super) struct Row {
     pub ends: Vec<usize>,
     /// The line as it was written, if it begins as a comment does.
     pub comment: Option<String>,
+    /// Whether any whole number is a value, and not only 0 and 1.
+    pub has_amounts: bool,
 }
 
 impl Row {
@@ -48,14 +50,29 @@ impl Row {
         self.cells().position(|cell| !cell.is_empty())
     }
 
-    /// The number of cells that are 0 or 1.
-    pub fn bits(&self) -> usize {
-        self.cells().filter_map(bit).count()
+    /// What one of its cells says, if it is a value.
+    #[inline]
+    pub fn value(&self, cell: &str) -> Option<u64> {
+        if self.has_amounts { amount(cell) } else { bit(cell).map(u64::from) }
     }
 
-    /// Whether it is 0s and 1s, after at most one label.
+    /// What is wrong with a cell that is no value.
+    pub fn complaint(&self, cell: &str) -> &'static str {
+        match amount(cell) {
+            _ if self.has_amounts => "is not a whole number in plain digits",
+            Some(_) => "is not 0 or 1 (--amounts reads it as an amount)",
+            None => "is not 0 or 1",
+        }
+    }
+
+    /// The number of cells that are values.
+    pub fn bits(&self) -> usize {
+        self.cells().filter_map(|cell| self.value(cell)).count()
+    }
+
+    /// Whether it is values, after at most one label.
     pub fn is_values(&self) -> bool {
-        self.bits() > 0 && self.filled()[1..].iter().all(|cell| bit(cell).is_some())
+        self.bits() > 0 && self.filled()[1..].iter().all(|cell| self.value(cell).is_some())
     }
 
     /// Whether it is neither blank nor a comment.
@@ -83,6 +100,21 @@ pub(super) fn bit(cell: &str) -> Option<bool> {
         // `001` is more likely three cells than one.
         _ if matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]) => None,
         _ => number(cell).filter(|&value| value == 0.0 || value == 1.0).map(|value| value == 1.0),
+    }
+}
+
+/// A whole number in digits, or as a floating-point number that can hold it exactly.
+fn amount(cell: &str) -> Option<u64> {
+    const EXACT: f64 = (1u64 << 53) as f64;
+    let is_whole = |number: &f64| (0.0..EXACT).contains(number) && number.fract() == 0.0;
+    // `1,000` and `1.000` may be thousands.
+    let is_doubtful = cell.rsplit_once([',', '.']).is_some_and(|(_, digits)| digits.len() == 3);
+    match natural(cell) {
+        _ if bit(cell) == Some(false) => Some(0),
+        _ if is_doubtful || cell.starts_with('0') => None,
+        Some(amount) => Some(amount as u64),
+        None if bit(cell) == Some(true) => Some(1),
+        None => number(cell).filter(is_whole).map(|amount| amount as u64),
     }
 }
 

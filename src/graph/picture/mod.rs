@@ -124,12 +124,12 @@ impl Picture {
 
     /// The picture as an SVG document that needs no other file and no chess font.
     pub fn svg(&self) -> String {
-        svg::Svg(self).to_string()
+        svg::document(self).text
     }
 
     /// One SVG document with several pictures, in rows.
     pub fn sheet<'p>(pictures: impl IntoIterator<Item = &'p Picture>) -> String {
-        svg::sheet(&Vec::from_iter(pictures.into_iter().map(svg::Svg)))
+        crate::svg::sheet(&Vec::from_iter(pictures.into_iter().map(svg::document)))
     }
 
     fn new(

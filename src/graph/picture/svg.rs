@@ -7,85 +7,40 @@ use super::shapes::{BASE, hue, outline};
 use super::{Mark, Picture, Style};
 use crate::graph::Board;
 use crate::graph::board::column_name;
+use crate::svg::{Document, INK, PAPER};
 
 /// The side of a square. The outlines of the pieces are drawn for it.
 const CELL: usize = 48;
-/// The room around a board, for its coordinates.
-const MARGIN: usize = 34;
-/// The room above it for a title.
-const HEADING: usize = 30;
 /// The radius of a vertex on the circle.
 const DISC: f64 = 15.0;
 
-const PAPER: &str = "#fdfcf8";
-const INK: &str = "#1d2733";
 const FAINT: &str = "#66727f";
 const LIGHT: &str = "#eef1f2";
 const DARK: &str = "#a9bfd0";
 const ACCENT: &str = "#0b5c94";
 const ALERT: &str = "#f5b342";
 
-/// Displays a picture as an SVG document.
-pub(super) struct Svg<'a>(pub &'a Picture);
-
-impl Svg<'_> {
-    /// The radius of a graph's circle, and the width and the height without margins.
-    fn inner(&self) -> (f64, usize, usize) {
-        let radius = (self.0.marks.len() as f64 * 2.8 * DISC / TAU).max(130.0);
-        match self.0.graph.board() {
-            Some(board) => (radius, board.columns() * CELL, board.rows() * CELL),
-            None => (radius, 2 * (radius + DISC) as usize, 2 * (radius + DISC) as usize),
-        }
-    }
-
-    /// The room above the drawing, and the whole width and height.
-    fn outer(&self) -> (usize, usize, usize) {
-        let (title, (_, width, height)) = (self.0.title.as_deref(), self.inner());
-        let top = MARGIN + title.map_or(0, |_| HEADING);
-        // The font is the viewer's, so allow a generous width for each character.
-        let title_width = title.map_or(0, |title| 10 * title.chars().count() + MARGIN);
-        (top, title_width.max(width + 2 * MARGIN), top + height + MARGIN)
-    }
+pub(super) fn document(picture: &Picture) -> Document {
+    let radius = (picture.marks.len() as f64 * 2.8 * DISC / TAU).max(130.0);
+    let size = match picture.graph.board() {
+        Some(board) => (board.columns() * CELL, board.rows() * CELL),
+        None => (2 * (radius + DISC) as usize, 2 * (radius + DISC) as usize),
+    };
+    Document::new(&Drawing { picture, radius }.to_string(), size, picture.title.as_deref())
 }
 
-/// One document with the pictures in rows, about as wide as it is high.
-pub(super) fn sheet(pictures: &[Svg<'_>]) -> String {
-    let largest = |(w, h): (usize, usize), (_, width, height)| (w.max(width), h.max(height));
-    let (width, height) = pictures.iter().map(Svg::outer).fold((1, 1), largest);
-    let across = pictures.len().saturating_sub(1).isqrt() + 1;
-    let (wide, high) = (across * width, pictures.len().div_ceil(across).max(1) * height);
-    let mut text = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {wide} {high}">"#
-    );
-    for (number, picture) in pictures.iter().enumerate() {
-        let (x, y) = (number % across * width, number / across * height);
-        text += &format!("\n<g transform=\"translate({x} {y})\">\n{picture}</g>");
-    }
-    text + "\n</svg>\n"
+/// Displays the elements of a picture. A graph's circle has this radius.
+struct Drawing<'a> {
+    picture: &'a Picture,
+    radius: f64,
 }
 
-impl fmt::Display for Svg<'_> {
+impl fmt::Display for Drawing<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (picture, title) = (self.0, self.0.title.as_deref());
-        let ((radius, inner_width, _), (top, width, height)) = (self.inner(), self.outer());
-        writeln!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="Helvetica, Arial, sans-serif" text-anchor="middle">"#
-        )?;
-        let title = title.map(escape);
-        if let Some(title) = &title {
-            writeln!(f, "<title>{title}</title>")?;
+        match self.picture.graph.board() {
+            Some(board) => grid(f, self.picture, board),
+            None => circle(f, self.picture, self.radius),
         }
-        writeln!(f, r#"<rect width="{width}" height="{height}" rx="10" fill="{PAPER}"/>"#)?;
-        if let Some(title) = &title {
-            label(f, (width as f64 / 2.0, 28.0), 17, INK, title)?;
-        }
-        writeln!(f, r#"<g transform="translate({} {top})">"#, (width - inner_width) / 2)?;
-        match picture.graph.board() {
-            Some(board) => grid(f, picture, board)?,
-            None => circle(f, picture, radius)?,
-        }
-        writeln!(f, "</g>\n</svg>")
     }
 }
 
@@ -248,10 +203,4 @@ fn number_size(number: usize) -> u32 {
 
 fn ink_on(dark: bool) -> &'static str {
     if dark { PAPER } else { INK }
-}
-
-/// Text as XML content. A character that XML forbids becomes a space.
-fn escape(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -3,7 +3,7 @@
 //! - An item that is only covered or not has one bit.
 //! - A colour is a set of half the field's bits, so that no colour's set holds another's, and an
 //!   option clashes exactly if a bit outside its own set is on. No colour at all is every bit.
-//! - A counted item has a binary number, and above it a bit that is on when the item is full.
+//! - A counted item has a binary number, with room for one amount too many, and above it a bit that is on when the item is full.
 
 use super::order::Touches;
 use super::residual::{Demand, Residual};
@@ -20,7 +20,7 @@ fn binomial(n: u32, k: u32) -> u64 {
 
 pub(super) fn width(demand: Demand) -> u32 {
     if demand.is_counted() {
-        let most = if demand.hi == UNBOUNDED { demand.lo + 1 } else { demand.hi };
+        let most = demand.largest + if demand.hi == UNBOUNDED { demand.lo } else { demand.hi - 1 };
         most.ilog2() + 2
     } else if demand.colours > 0 {
         (2..).find(|&n| binomial(n, n / 2) >= demand.colours.into()).unwrap_or(u64::BITS)

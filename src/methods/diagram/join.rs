@@ -144,8 +144,7 @@ impl Table {
             let word = usize::from(field.word);
             if demand.is_counted() {
                 let most_written = if demand.hi == UNBOUNDED { demand.lo } else { demand.hi };
-                let (hi, most_written) = (demand.hi.into(), most_written.into());
-                self.counters.push(Counter { field, hi, most_written });
+                self.counters.push(Counter { field, hi: demand.hi, most_written });
             } else if demand.colours > 0 {
                 self.colours.push(field);
                 if records.iter().all(|record| field.read(record) != 0) {

@@ -45,8 +45,16 @@ impl Layout {
             digest.number(state_weight.start()).number(state_weight.ignored);
             digest.number(state_weight.width.into());
             for (demand, field) in residual.demands.iter().zip(&self.fields) {
-                digest.pair(demand.lo, demand.hi).pair(demand.colours, field.word.into());
+                digest
+                    .pair(demand.lo as u32, demand.hi as u32)
+                    .pair(demand.colours, field.word.into());
                 digest.number(field.mask());
+                if demand.largest > 1 {
+                    digest.number(demand.lo).number(demand.hi);
+                }
+            }
+            for &amount in &residual.amounts {
+                digest.number(amount);
             }
             for step in 0..order.steps() {
                 digest.number(state_weight.ceiling(step)).number(order.step(step).len() as u64);

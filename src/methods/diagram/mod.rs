@@ -58,6 +58,9 @@ use crate::engine::{Budget, Cube, Halt, Reply, Sink};
 use crate::problem::Sense;
 use crate::work::WorkBudget;
 
+/// The work, for each entry, of reading a problem.
+pub(crate) const ENTRY_WORK: u64 = 100;
+
 /// The work of offering a solution, for each of its options.
 const OPTION_WORK: u64 = 64;
 

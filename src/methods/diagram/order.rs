@@ -62,9 +62,9 @@ impl Order {
 #[derive(Clone, Copy)]
 pub(super) struct Touch {
     pub item: u32,
-    /// The steps that hold the item, and are not part of the front after this one. If there is none, the
-    /// item *closes*.
-    pub outside: u32,
+    /// The most that it can be held by the steps that are not part of the front after this one. If that
+    /// is 0, the item *closes*.
+    pub outside: u64,
 }
 
 /// What each step does to the items that matter.
@@ -80,22 +80,24 @@ impl Touches {
     pub fn new(residual: &Residual, order: &Order) -> Touches {
         let (own, totals) = Touches::of_rows(residual, order);
         let mut all = Touches { touches: Vec::new(), starts: vec![0], front_starts: Vec::new() };
-        // By item: its steps in the front in hand. Those that have any are listed.
+        // By item: the most that the front in hand can hold it. Those that have any are listed.
         let mut inside = vec![0; totals.len()];
         let mut listed: Vec<u32> = Vec::new();
         let mut front_start = 0;
-        // For each front that is set aside: its start, and its open items with their steps.
-        let mut waiting: Vec<(u32, Vec<(u32, u32)>)> = Vec::new();
+        // For each front that is set aside: its start, and its open items with those numbers.
+        let mut waiting: Vec<(u32, Vec<(u32, u64)>)> = Vec::new();
         for (step, &kind) in order.moves.iter().enumerate() {
-            let mut added: Vec<(u32, u32)> = Vec::new();
+            let mut added: Vec<(u32, u64)> = Vec::new();
             match kind {
-                Move::Rows => added.extend(own.of(step).iter().map(|touch| (touch.item, 1))),
+                Move::Rows => {
+                    added.extend(own.of(step).iter().map(|touch| (touch.item, touch.outside)))
+                }
                 Move::Branch(_) => {
                     let mut open = Vec::new();
                     for item in listed.drain(..) {
-                        let steps = std::mem::take(&mut inside[item as usize]);
-                        if steps < totals[item as usize] {
-                            open.push((item, steps));
+                        let held = std::mem::take(&mut inside[item as usize]);
+                        if held < totals[item as usize] {
+                            open.push((item, held));
                         }
                     }
                     waiting.push((front_start, open));
@@ -103,9 +105,9 @@ impl Touches {
                 }
                 Move::Join => (front_start, added) = waiting.pop().unwrap_or_default(),
             }
-            for (item, steps) in added {
+            for (item, held) in added {
                 let is_new = inside[item as usize] == 0;
-                inside[item as usize] += steps;
+                inside[item as usize] += held;
                 if is_new {
                     listed.push(item);
                 }
@@ -124,20 +126,28 @@ impl Touches {
         &self.touches[self.starts[step] as usize..self.starts[step + 1] as usize]
     }
 
-    /// The items of each step's rows, and by item, the number of steps that hold it.
-    fn of_rows(residual: &Residual, order: &Order) -> (Touches, Vec<u32>) {
+    /// The items of each step's rows, with their largest amounts there in place of `outside`; and by item,
+    /// the sum of those.
+    fn of_rows(residual: &Residual, order: &Order) -> (Touches, Vec<u64>) {
         let mut own = Touches { touches: Vec::new(), starts: vec![0], front_starts: Vec::new() };
         let mut totals = vec![0; residual.demands.len()];
-        let mut last_steps = vec![usize::MAX; totals.len()];
+        // By item: the end of its last touch.
+        let mut ends = vec![0; totals.len()];
         for step in 0..order.steps() {
+            let start = own.touches.len();
             for &row in order.step(step) {
-                for entry in residual.row(row) {
+                for &entry in residual.row(row) {
                     let item = entry.item as usize;
-                    if last_steps[item] != step && !residual.demands[item].is_idle() {
-                        last_steps[item] = step;
-                        totals[item] += 1;
+                    if residual.demands[item].is_idle() {
+                        continue;
+                    } else if ends[item] <= start {
                         own.touches.push(Touch { item: entry.item, outside: 0 });
+                        ends[item] = own.touches.len();
                     }
+                    let largest = &mut own.touches[ends[item] - 1].outside;
+                    let rise = residual.amount(entry).saturating_sub(*largest);
+                    *largest += rise;
+                    totals[item] += rise;
                 }
             }
             own.starts.push(own.touches.len() as u32);

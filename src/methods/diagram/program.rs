@@ -31,13 +31,13 @@ struct Check {
     word: u8,
     shift: u8,
     /// The bit that marks the item as full, before shifting. The number lies below it.
-    full: u32,
+    full: u64,
     /// Smaller numbers can no longer reach the lower bound.
-    least: u32,
+    least: u64,
     /// The numbers from `lo` to `safe` can no longer break a bound, and are all written as `lo`.
-    lo: u32,
-    safe: u32,
-    hi: u32,
+    lo: u64,
+    safe: u64,
+    hi: u64,
 }
 
 pub(super) struct Program<const W: usize> {
@@ -121,7 +121,7 @@ impl<const W: usize> Program<W> {
             let word = usize::from(field.word);
             if demand.is_counted() {
                 clash[word] |= 1 << (shift + width - 1);
-                add[word] |= 1 << shift;
+                add[word] |= residual.amount(*entry) << shift;
             } else if demand.colours > 0 && entry.colour != NO_COLOUR {
                 let bits = colour_bits(width.into(), entry.colour) << shift;
                 clash[word] |= field.mask() & !bits;
@@ -227,9 +227,9 @@ impl<const W: usize> Program<W> {
         }
         for check in stage.checks.clone().map(|check| &self.checks[check as usize]) {
             let word = &mut state[check.word as usize % W];
-            let old = (*word >> check.shift) as u32 & (2 * check.full - 1);
+            let old = (*word >> check.shift) & (2 * check.full - 1);
             let number = old & !check.full;
-            if number < check.least {
+            if number < check.least || number > check.hi {
                 return None;
             }
             let new = match number {
@@ -237,7 +237,7 @@ impl<const W: usize> Program<W> {
                 _ if number == check.hi => number | check.full,
                 _ => number,
             };
-            *word ^= u64::from(old ^ new) << check.shift;
+            *word ^= (old ^ new) << check.shift;
         }
         Some(from_fn(|w| state[w] & !stage.closed[w]))
     }

@@ -8,9 +8,11 @@ use crate::sort;
 /// What an item still asks of the live options.
 #[derive(Clone, Copy)]
 pub(super) struct Demand {
-    pub lo: u32,
+    pub lo: u64,
     /// It is `UNBOUNDED` if the live options cannot exceed it.
-    pub hi: u32,
+    pub hi: u64,
+    /// The largest amount of a live option.
+    pub largest: u64,
     /// The number of colours that several live options give. They are renumbered from 1.
     pub colours: u32,
     /// Whether the item is primary or has been promised a colour.
@@ -19,14 +21,14 @@ pub(super) struct Demand {
 
 impl Demand {
     /// An item that is covered just once.
-    pub const ONCE: Demand = Demand { lo: 1, hi: 1, colours: 0, leads: true };
+    pub const ONCE: Demand = Demand { lo: 1, hi: 1, largest: 1, colours: 0, leads: true };
     /// A secondary item with two colours.
-    pub const LINK: Demand = Demand { lo: 0, hi: 1, colours: 2, leads: false };
+    pub const LINK: Demand = Demand { lo: 0, hi: 1, largest: 1, colours: 2, leads: false };
 
     /// About the logarithm of the number of its states.
     pub fn bits(self) -> f32 {
         let most = if self.hi == UNBOUNDED { self.lo } else { self.hi };
-        log2(f64::from(most.max(self.colours) + 1)) as f32
+        log2((most.max(self.colours.into()) + 1) as f64) as f32
     }
 
     pub fn is_idle(self) -> bool {
@@ -59,6 +61,8 @@ pub(super) struct Allowance {
 #[derive(Clone)]
 pub(super) struct Residual {
     pub demands: Vec<Demand>,
+    /// The entry of a primary item has no colour. In its place it has 0, or an index from 1 into this list.
+    pub amounts: Vec<u64>,
     /// By row: its option, which a piece of a row may lack.
     pub options: Vec<u32>,
     row_starts: Vec<u32>,
@@ -84,36 +88,52 @@ impl Residual {
     /// What is left after the decisions applied to `links`, unless some item has too few options.
     pub fn new(model: &Model, links: &Links<'_>) -> Option<Residual> {
         let used = links.used();
-        let mut residual = Residual::without_rows(Vec::new());
+        let mut residual = Residual::without_rows(Vec::new(), Vec::new());
+        let mut supplies = vec![0; used.len()];
+        let mut largest = vec![1; used.len()];
+        let mut row = Vec::new();
         for option in links.live_options() {
-            residual.add_row(option, model.row(option));
+            row.clear();
+            for (mut entry, amount) in model.terms(option) {
+                let item = entry.item as usize;
+                supplies[item] += amount;
+                largest[item] = amount.max(largest[item]);
+                if amount > 1 {
+                    residual.amounts.push(amount);
+                    entry.colour = residual.amounts.len() as u32;
+                }
+                row.push(entry);
+            }
+            residual.add_row(option, &row);
         }
         let mut places = residual.transpose(model.items.len());
         let Residual { entries, column_starts, .. } = &mut residual;
 
         let mut demands = Vec::with_capacity(used.len());
-        for ((item, &used), span) in model.items.iter().zip(used).zip(column_starts.windows(2)) {
+        for (number, (item, span)) in model.items.iter().zip(column_starts.windows(2)).enumerate() {
             let places = &mut places[span[0] as usize..span[1] as usize];
-            let left = item.after(used);
+            let left = item.after(used[number]);
             let (hi, colours) = match item.primary {
-                true if left.room >= places.len() as u32 => (UNBOUNDED, 0),
+                true if left.room >= supplies[number] => (UNBOUNDED, 0),
                 true => (left.room, 0),
                 false => renumber_colours(entries, places),
             };
-            demands.push(Demand { lo: left.need, hi, colours, leads: item.primary });
+            let largest = largest[number];
+            demands.push(Demand { lo: left.need, hi, largest, colours, leads: item.primary });
         }
         // All the live options of such an item give the promised colour.
         for debt in links.debts() {
-            demands[debt.item as usize] = Demand { lo: 1, hi: UNBOUNDED, colours: 0, leads: true };
+            demands[debt.item as usize] = Demand { hi: UNBOUNDED, ..Demand::ONCE };
         }
         residual.demands = demands;
-        let served = |item: u32| residual.demand(item).lo <= residual.size(item);
+        let served = |item: u32| residual.demand(item).lo <= supplies[item as usize];
         residual.items().all(served).then_some(residual)
     }
 
-    pub fn without_rows(demands: Vec<Demand>) -> Residual {
+    pub fn without_rows(demands: Vec<Demand>, amounts: Vec<u64>) -> Residual {
         Residual {
             demands,
+            amounts,
             options: Vec::new(),
             row_starts: vec![0],
             entries: Vec::new(),
@@ -165,10 +185,12 @@ impl Residual {
     pub fn set_allowance_aside(&mut self) -> Option<Allowance> {
         let counted = || self.items().filter(|&item| self.demand(item).is_counted());
         let item = counted().max_by_key(|&item| self.size(item))?;
-        if counted().count() > 1 && 2 * self.column(item).len() <= self.options.len() {
+        let demand = self.demand(item);
+        let is_minor = counted().count() > 1 && 2 * self.column(item).len() <= self.options.len();
+        // A bound on a sum of amounts is seldom tight.
+        if is_minor || demand.largest > 1 {
             return None;
         }
-        let demand = self.demand(item);
         // Items that must be covered press against its upper bound, and others against its lower.
         let covers = self.items().any(|other| other != item && self.demand(other).lo > 0);
         let (weight, limit) = match demand.hi != UNBOUNDED && (covers || demand.lo == 0) {
@@ -202,6 +224,14 @@ impl Residual {
     }
 
     #[inline]
+    pub fn amount(&self, entry: Entry) -> u64 {
+        match entry.colour as usize {
+            index @ 1.. if self.demand(entry.item).largest > 1 => self.amounts[index - 1],
+            _ => 1,
+        }
+    }
+
+    #[inline]
     pub fn row(&self, row: u32) -> &[Entry] {
         let span = &self.row_starts[row as usize..][..2];
         &self.entries[span[0] as usize..span[1] as usize]
@@ -221,7 +251,7 @@ impl Residual {
 
 /// Renumbers the colours of one secondary item, and gives its upper bound and its number of
 /// colours. A colour that only one option gives is as good as none.
-fn renumber_colours(entries: &mut [Entry], places: &mut [u32]) -> (u32, u32) {
+fn renumber_colours(entries: &mut [Entry], places: &mut [u32]) -> (u64, u32) {
     sort::by_key(places, |&place| entries[place as usize].colour);
     let (mut rest, mut colours, mut rivals) = (&*places, 0, 0);
     while let Some(&first) = rest.first() {

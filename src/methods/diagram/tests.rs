@@ -21,12 +21,12 @@ fn random_model(random: &mut Random, items: usize, options: usize) -> Model {
     let mut model = Model::new();
     let kinds = 1 + random.below(8);
     model.items.extend((0..items).map(|_| {
-        let lo = random.below(3) as u32;
+        let lo = random.below(3) as u64;
         match random.below(kinds) {
             0 | 6 => ONCE,
             1 | 2 | 7 => Item::SECONDARY,
             3 => Item { lo: lo / 2, hi: 1, primary: true },
-            4 => Item { lo, hi: lo + random.below(3) as u32, primary: true },
+            4 => Item { lo, hi: lo + random.below(3) as u64, primary: true },
             _ => Item { lo, hi: UNBOUNDED, primary: true },
         }
     }));
@@ -67,7 +67,7 @@ fn brute_force(model: &Model, decisions: &[Decision]) -> Vec<Vec<u32>> {
                 let rivals =
                     chosen.iter().flat_map(|&o| model.row(o)).filter(|e| e.item == new.item);
                 let rivals = rivals.filter(|e| e.colour == NO_COLOUR || e.colour != new.colour);
-                (rivals.count() as u32) < model.items[new.item as usize].hi
+                (rivals.count() as u64) < model.items[new.item as usize].hi
             };
             if model.is_choosable(option) && model.row(option).iter().all(fits) {
                 chosen.push(option);
@@ -81,7 +81,7 @@ fn brute_force(model: &Model, decisions: &[Decision]) -> Vec<Vec<u32>> {
     sets.retain(|set| {
         let entries = || set.iter().flat_map(|&option| model.row(option));
         let met =
-            |(item, i): (&Item, u32)| entries().filter(|e| e.item == i).count() as u32 >= item.lo;
+            |(item, i): (&Item, u32)| entries().filter(|e| e.item == i).count() as u64 >= item.lo;
         let obeyed = |decision: &Decision| match decision {
             Decision::In(option) => set.contains(option),
             Decision::Out(option) => !set.contains(option),

@@ -174,7 +174,7 @@ impl<'t> Writer<'t> {
             children: vec![Vec::new(); bags.len() + 1],
             links: vec![NONE; rows as usize],
             pieces: vec![Vec::new(); bags.len()],
-            cut: Residual::without_rows(whole.demands.clone()),
+            cut: Residual::without_rows(whole.demands.clone(), whole.amounts.clone()),
             order: Order::default(),
         };
         for (place, bag) in bags.iter().enumerate() {

@@ -9,11 +9,17 @@ mod elimination;
 mod formula;
 mod order;
 mod propagator;
+#[cfg(feature = "proof")]
+mod refuter;
 mod search;
+mod sums;
 mod walk;
 
 use formula::{Formula, Meaning};
-use search::{Search, Verdict};
+#[cfg(feature = "proof")]
+pub(crate) use refuter::{Refuter, Subject};
+use search::Search;
+pub(crate) use search::Verdict;
 
 use super::goal::Goal;
 use super::method::{Method, Slice, Status};

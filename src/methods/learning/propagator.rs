@@ -5,6 +5,7 @@
 
 use super::Literal;
 use super::formula::Formula;
+use super::sums::Sums;
 use crate::analysis::Lists;
 
 /// In the arena, a clause is its length, its glue, how lately it was used, and where the last search for
@@ -23,6 +24,7 @@ pub(super) enum Reason {
     Implied(Literal),
     Clause(u32),
     Limit(u32),
+    Sum(u32),
 }
 
 /// A reason, and the false literal that it calls for, unless it names all the culprits itself.
@@ -76,15 +78,20 @@ pub(super) struct Propagator {
     /// By limit: how many more of its literals may be true, or `None` for a limit of 1.
     rooms: Vec<Option<i32>>,
     has_counters: bool,
+    sums: Sums,
     arena: Vec<u32>,
     /// Where the learnt clauses begin.
     first_learnt: usize,
     pub work: u64,
+    /// For a proof: the clauses that have been learnt (`true`) and forgotten, in order; and how much of
+    /// level 0 has been noted there.
+    pub journal: Option<Vec<(bool, Vec<Literal>)>>,
+    noted_units: usize,
 }
 
 impl Propagator {
     /// The result is `None` if the formula is plainly false.
-    pub fn new(Formula { variables, clauses, members, most }: Formula) -> Option<Propagator> {
+    pub fn new(Formula { variables, clauses, members, most, sums }: Formula) -> Option<Propagator> {
         let (values, levels) = (vec![0; 2 * variables], vec![0; variables]);
         let reasons = vec![Reason::Decision; variables];
         let mut propagator = Propagator {
@@ -97,8 +104,11 @@ impl Propagator {
             members,
             rooms: most.iter().map(|&most| (most != 1).then_some(most as i32)).collect(),
             has_counters: most.iter().any(|&most| most != 1),
+            sums: Sums::new(sums, variables),
             arena: Vec::new(),
             first_learnt: 0,
+            journal: None,
+            noted_units: 0,
         };
         for clause in (0..clauses.len() as u32).map(|clause| &clauses[clause]) {
             match *clause {
@@ -123,6 +133,12 @@ impl Propagator {
         self.arena.extend(clause);
         self.watch(start);
         Reason::Clause(start)
+    }
+
+    pub fn note(&mut self, is_learnt: bool, clause: &[Literal]) {
+        if let Some(journal) = &mut self.journal {
+            journal.push((is_learnt, clause.to_vec()));
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -157,6 +173,7 @@ impl Propagator {
             Reason::Limit(limit) => {
                 self.members[limit].iter().all(|&l| self.now.values[l as usize] != 1 || visit(l))
             }
+            Reason::Sum(sum) => self.sums.causes(sum, variable).iter().all(|&cause| visit(cause)),
         }
     }
 
@@ -178,6 +195,11 @@ impl Propagator {
                 self.rooms[limit as usize].iter_mut().for_each(|room| *room += 1);
             }
         }
+        if !self.sums.all.is_empty() {
+            for &literal in &self.now.trail[start..self.head.max(start)] {
+                self.sums.remove(literal);
+            }
+        }
         for literal in self.now.trail.drain(start..) {
             (self.now.values[literal as usize], self.now.values[literal as usize ^ 1]) = (0, 0);
             undone(literal);
@@ -189,7 +211,14 @@ impl Propagator {
     pub fn propagate(&mut self) -> Result<(), Conflict> {
         while let Some(&literal) = self.now.trail.get(self.head) {
             self.head += 1;
-            self.apply_limits(literal)?;
+            if self.sums.all.is_empty() {
+                self.apply_limits(literal)?;
+            } else {
+                // Both kinds must count the literal before either can fail.
+                self.sums.add(literal);
+                self.apply_limits(literal)?;
+                self.apply_sums(literal)?;
+            }
             let implied = &self.implied[literal as usize];
             self.work += 60 + 6 * implied.len() as u64;
             implied
@@ -224,6 +253,23 @@ impl Propagator {
             }
             // If one more is true already, its turn will come, and that is the conflict.
             others.for_each(|&other| _ = now.imply(other ^ 1, Reason::Limit(limit)));
+        }
+        Ok(())
+    }
+
+    fn apply_sums(&mut self, literal: Literal) -> Result<(), Conflict> {
+        let Sums { all, holders, depths } = &mut self.sums;
+        for &(number, _) in &holders[literal as usize] {
+            let sum = &all[number as usize];
+            let too_large = sum.too_large().ok_or((Reason::Sum(number), None))?;
+            self.work += 20 + 4 * too_large.len() as u64;
+            // If one is true and not yet counted, its turn will come, and that is the conflict.
+            for &(other, _) in too_large {
+                if self.now.values[other as usize] == 0 {
+                    depths[other as usize / 2] = sum.counted().len() as u32;
+                    self.now.imply(other ^ 1, Reason::Sum(number))?;
+                }
+            }
         }
         Ok(())
     }
@@ -289,7 +335,18 @@ impl Propagator {
         let mut ranks: Vec<u64> = clauses.iter().filter(is_idle).map(rank).collect();
         ranks.sort_unstable();
         let worst = ranks.get(ranks.len() / 4).copied().unwrap_or(u64::MAX);
-        clauses.retain(|clause| !is_idle(&clause) || rank(clause) < worst);
+        let stays = |clause: &usize| !is_idle(&clause) || rank(clause) < worst;
+        if let Some(journal) = &mut self.journal {
+            // What is true at level 0 must not rest on a clause that goes.
+            journal
+                .extend(self.now.trail[self.noted_units..].iter().map(|&unit| (true, vec![unit])));
+            self.noted_units = self.now.trail.len();
+            for &clause in clauses.iter().filter(|clause| !stays(clause)) {
+                let literals = &self.arena[clause + HEADER..][..self.arena[clause] as usize];
+                journal.push((false, literals.to_vec()));
+            }
+        }
+        clauses.retain(stays);
         self.watches.iter_mut().for_each(Vec::clear);
         let mut end = 0;
         for clause in clauses {

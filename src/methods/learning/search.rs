@@ -27,7 +27,7 @@ const WALK_TURN: i64 = 1 << 17;
 /// A focused search restarts when recent glue exceeds the usual by this factor.
 const MARGIN: f64 = 1.1;
 
-pub(super) enum Verdict {
+pub(crate) enum Verdict {
     Satisfied,
     Refuted,
     Unknown,
@@ -154,6 +154,7 @@ impl Search {
         let second = self.analysis.clause.get(1);
         self.undo_to(second.map_or(0, |&l| self.propagator.now.levels[l as usize / 2] as usize));
         let clause = &self.analysis.clause;
+        self.propagator.note(true, clause);
         let reason =
             if clause.len() == 1 { Reason::Decision } else { self.propagator.add(clause, glue) };
         _ = self.propagator.now.imply(clause[0], reason);

@@ -27,7 +27,7 @@ pub(super) struct Walk {
 impl Walk {
     /// It serves only a formula that is all clauses.
     pub fn new(formula: &Formula, random: &mut Random) -> Option<Walk> {
-        formula.most.is_empty().then_some(())?;
+        (formula.most.is_empty() && formula.sums.is_empty()).then_some(())?;
         let mut chance = BASE;
         let mut walk = Walk {
             clauses: formula.clauses.clone(),

@@ -131,7 +131,7 @@ impl Node<'_, '_, '_> {
         let merit = |item: u32| {
             let (vertex, rank) = (graph.of_item(item)?, self.guide.rank(item));
             seen.insert((orbits.least[vertex as usize], rank)).then_some(())?;
-            let options = graph.neighbours(vertex);
+            let options = graph.holders(vertex);
             let moved = options.iter().filter(|&&option| orbits.of(option).len() > 1).count();
             let degree: HashSet<u32> =
                 options.iter().map(|&option| orbits.least[option as usize]).collect();
@@ -153,7 +153,7 @@ impl Node<'_, '_, '_> {
         let graph = self.graph;
         let is_free = |&v: &u32| orbits.of(v).len() > 1 && self.guide.shows(graph.twins(v)[0]);
         let mut vertices: Vec<u32> = match item.and_then(|item| graph.of_item(item)) {
-            Some(item) => graph.neighbours(item).to_vec(),
+            Some(item) => graph.holders(item),
             None => (0..graph.options() as u32).filter(is_free).collect(),
         };
         vertices.iter_mut().for_each(|vertex| *vertex = orbits.least[*vertex as usize]);

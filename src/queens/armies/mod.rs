@@ -12,6 +12,8 @@ mod vertices;
 use cut::Cut;
 pub(super) use pieces::Second;
 
+#[cfg(feature = "proof")]
+use super::question::definition;
 use super::question::{
     Choice, Groups, Kind, Known, Levels, Plan, Purpose, Query, Question, Relabelling, Rules, gather,
 };
@@ -126,6 +128,16 @@ impl Rules for ArmiesKind {
             Some(armies) => self.trim(query, armies),
             None => gather(choices, 2),
         }
+    }
+
+    #[cfg(feature = "proof")]
+    fn define(&self, query: &Query, _: usize) -> Result<definition::Definition, Error> {
+        definition::armies(query, self.black)
+    }
+
+    #[cfg(feature = "proof")]
+    fn least_groups(&self) -> usize {
+        2
     }
 
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {

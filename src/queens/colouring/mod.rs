@@ -5,6 +5,8 @@ mod construct;
 mod direct;
 mod symmetric;
 
+#[cfg(feature = "proof")]
+use super::question::definition;
 use super::question::{
     Choice, Groups, Kind, Known, Levels, Plan, Purpose, Query, Question, Relabelling, Rules,
     check_size, gather,
@@ -98,6 +100,16 @@ impl Rules for ColouringKind {
         let mut groups = gather(choices, 0);
         groups.extend(choices.iter().filter_map(|choice| classes::decode(choice)));
         tidy(groups)
+    }
+
+    #[cfg(feature = "proof")]
+    fn define(&self, query: &Query, groups: usize) -> Result<definition::Definition, Error> {
+        definition::colouring(query, query.size.unwrap_or(groups).min(query.graph.vertex_count()))
+    }
+
+    #[cfg(feature = "proof")]
+    fn least_groups(&self) -> usize {
+        0
     }
 
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::graph::{Board, Piece, Topology};
 use crate::queens::question::{Choice, Draft, Label, Plan, Purpose, Query};
 
-/// Frames pay from this side on, while the queens could meet no more than this much to spare.
+/// A board has frames if it is large enough and this wide, while the queens could meet no more than this much to spare.
 const LEAST_SIDE: usize = 10;
 const MOST_SLACK: usize = 8;
 
@@ -32,7 +32,7 @@ pub(super) fn suit(query: &Query, size: usize, purpose: Purpose) -> Option<Board
         .board()
         .filter(|b| (b.piece(), b.topology()) == (Piece::Queen, Topology::Flat))?;
     let (short, long) = (board.rows().min(board.columns()), board.rows().max(board.columns()));
-    let suits = query.techniques.frames
+    let suits = short + long >= query.techniques.frames_from
         && matches!(purpose, Purpose::Exists | Purpose::All)
         && short >= LEAST_SIDE
         && long <= MOST_SIDE

@@ -13,6 +13,8 @@ mod minimal;
 
 use super::cliques::Cliques;
 use super::irredundance;
+#[cfg(feature = "proof")]
+use super::question::definition;
 use super::question::{
     Draft, Kind, Known, Label, Levels, Plan, Purpose, Query, Question, Rules, check_size,
 };
@@ -136,7 +138,7 @@ impl Rules for DominationKind {
     }
 
     fn version(&self) -> u32 {
-        if self.minimal { 3 } else { 2 }
+        3
     }
 
     fn confines(&self, graph: &Graph) -> Result<Option<Vec<usize>>, Error> {
@@ -206,6 +208,18 @@ impl Rules for DominationKind {
 
     fn construct(&self, query: &Query, session: &mut Session) -> Result<Option<Known>, Error> {
         self.best_known(query, session).map(Some)
+    }
+
+    #[cfg(feature = "proof")]
+    fn define(&self, query: &Query, _: usize) -> Result<definition::Definition, Error> {
+        if self.connected || self.minimal {
+            return Err(super::question::undefined());
+        }
+        let (is_independent, is_total, sense) = (self.independent, self.total, self.sense);
+        definition::set(
+            query,
+            definition::SetRules { is_independent, dominates: true, is_total, sense },
+        )
     }
 
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {

@@ -5,14 +5,14 @@
 //! items, each with an option that leaves it empty, and an item counts these options. With `k = p`
 //! there are none: for queens that is the classic encoding, rows and columns primary.
 
-mod cover;
-
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
 use super::DominationKind;
 use super::cliques::Cliques;
 use super::periodic::periodic_colour;
+#[cfg(feature = "proof")]
+use super::question::definition;
 use super::question::{Choice, Kind, Known, Label, Levels, Plan, Purpose, Query, Question, Rules};
 use crate::Error;
 use crate::adapter::{Ladder, Sense, Session};
@@ -76,7 +76,7 @@ impl Rules for IndependenceKind {
     }
 
     fn version(&self) -> u32 {
-        2
+        3
     }
 
     fn is_set(&self) -> bool {
@@ -103,9 +103,9 @@ impl Rules for IndependenceKind {
             .filter(|theorem| query.techniques.theorems && theorem.0 < cliques)
             .unzip();
         let (cliques, why) = (bound.unwrap_or(cliques), why.unwrap_or_else(|| too_few(cliques)));
-        let is_sparse =
-            query.graph.mean_degree() < cover::LEAST_MEAN_DEGREE && query.techniques.sizes_as_costs;
-        if climbs && is_sparse && construct(query).groups[0].len() < cliques.min(room) {
+        let is_hooked = is_dense(query) && query.techniques.clique_hook.is_some();
+        let has_costs = query.techniques.sizes_as_costs && !is_hooked;
+        if climbs && has_costs && construct(query).groups[0].len() < cliques.min(room) {
             return Ok(Levels::Size(Sense::Most));
         }
         let ladder = Ladder::new(Sense::Most, cliques.min(room), query.given.len());
@@ -121,15 +121,22 @@ impl Rules for IndependenceKind {
         {
             return Plan::refuted(note);
         }
-        let mut plan = encode(query, size, purpose, |_| false)?;
         let optimises = query.size.is_none() && purpose != Purpose::AllSizes;
-        let may_hook =
-            query.graph.board().is_none() && !query.is_weighted && !query.has_vast_group();
-        if may_hook && (purpose == Purpose::Exists || optimises) {
-            let hook = cover::hook(query, plan.problem.payloads(), size);
-            plan.hook = hook.map(|hook| ("cover by cliques", hook));
+        let is_packing = is_dense(query)
+            && query.graph.board().is_none()
+            && !query.is_weighted
+            && !query.has_vast_group()
+            && (purpose == Purpose::Exists || optimises);
+        match query.techniques.clique_hook {
+            _ if !is_packing => encode(query, size, purpose, |_| false),
+            // The solver finds better cliques at each node than a partition has.
+            None => encode_by(query, size, purpose, (Vec::new(), true), |_| false),
+            Some(hook) => {
+                let plan = encode(query, size, purpose, |_| false)?;
+                let hook = hook(query, plan.problem.payloads(), size);
+                Ok(Plan { hook: hook.map(|hook| ("cover by cliques", hook)), ..plan })
+            }
         }
-        Ok(plan)
     }
 
     fn construct(&self, query: &Query, session: &mut Session) -> Result<Option<Known>, Error> {
@@ -137,6 +144,15 @@ impl Rules for IndependenceKind {
             Sense::Least if self.maximal => MAXIMAL.construct(query, session),
             _ => Ok(Some(construct(query))),
         }
+    }
+
+    #[cfg(feature = "proof")]
+    fn define(&self, query: &Query, _: usize) -> Result<definition::Definition, Error> {
+        let (dominates, sense) = (self.maximal, self.sense);
+        definition::set(
+            query,
+            definition::SetRules { is_independent: true, dominates, is_total: false, sense },
+        )
     }
 
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
@@ -200,8 +216,18 @@ pub(super) fn encode(
     purpose: Purpose,
     must_meet: impl Fn(&[u32]) -> bool,
 ) -> Result<Plan, Error> {
+    encode_by(query, size, purpose, partitions(query), must_meet)
+}
+
+/// The same, by some [`partitions`].
+fn encode_by(
+    query: &Query,
+    size: usize,
+    purpose: Purpose,
+    (mut partitions, mut symmetric): (Vec<Vec<Vec<u32>>>, bool),
+    must_meet: impl Fn(&[u32]) -> bool,
+) -> Result<Plan, Error> {
     let graph = &query.graph;
-    let (mut partitions, mut symmetric) = partitions(query);
     // Few pieces on a board are better counted one by one than by all the lines that they leave.
     let is_loose = |partition: &Vec<_>| size <= partition.len() / 2;
     if purpose == Purpose::AllSizes || graph.board().is_some() && partitions.iter().all(is_loose) {
@@ -258,6 +284,11 @@ pub(super) fn encode(
         }
     }
     Ok(Plan { symmetric, notes: fewest.map(too_few).into_iter().collect(), ..Plan::new(draft)? })
+}
+
+fn is_dense(query: &Query) -> bool {
+    const LEAST_MEAN_DEGREE: u64 = 8;
+    query.graph.mean_degree() >= LEAST_MEAN_DEGREE
 }
 
 fn too_few(cliques: usize) -> String {

@@ -333,7 +333,7 @@ impl Instance {
     }
 
     /// The placement, if the groups are one by the definition.
-    fn check(&self, mut groups: Groups) -> Option<Placement> {
+    pub fn check(&self, mut groups: Groups) -> Option<Placement> {
         groups.iter_mut().for_each(|group| group.sort_unstable());
         let value =
             self.query.admits(&groups).then(|| self.rules.score(&self.query, &groups))??;
@@ -359,7 +359,7 @@ impl Instance {
 }
 
 /// The report, unless one of its solutions has failed its check.
-fn checked(report: Report<Option<Placement>>) -> Result<Report<Placement>, Error> {
+pub(super) fn checked(report: Report<Option<Placement>>) -> Result<Report<Placement>, Error> {
     match report.solutions().iter().all(Option::is_some) {
         true => Ok(report.map(|placement| placement.expect("all are there"))),
         false => Err(Error::internal(UNSOUND)),

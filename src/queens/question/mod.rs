@@ -1,11 +1,15 @@
 //! What all questions share: how they are narrowed, searched and answered.
 
+#[cfg(feature = "proof")]
+pub(crate) mod definition;
 mod encoding;
 mod group;
 mod instance;
 mod migration;
 mod placement;
 mod plan;
+#[cfg(feature = "proof")]
+mod proof;
 mod query;
 mod rules;
 mod techniques;
@@ -13,6 +17,7 @@ mod terms;
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub use encoding::Encoding;
@@ -22,6 +27,8 @@ use instance::{Instance, Listing, Visitor};
 pub use placement::Placement;
 pub(crate) use plan::{Hook, HookMaker, Plan};
 pub(crate) use query::{Draft, Query, check_size};
+#[cfg(feature = "proof")]
+pub(crate) use rules::undefined;
 pub(crate) use rules::{Groups, Known, Levels, Purpose, Relabelling, Rules, gather};
 pub(crate) use techniques::Techniques;
 pub use terms::{Choice, Label};
@@ -72,6 +79,8 @@ pub struct Question<K> {
     /// Whether a graph that is no board has its automorphisms as symmetries.
     detects: bool,
     settings: Settings,
+    /// Where a proof is to be written.
+    proof: Option<PathBuf>,
     /// The problem that iterators borrow.
     listing: OnceLock<Arc<Listing>>,
 }
@@ -89,6 +98,7 @@ impl<K: Kind> Question<K> {
             up_to_symmetry: false,
             detects: false,
             settings: Settings::new(),
+            proof: None,
             listing: OnceLock::new(),
         }
     }
@@ -159,6 +169,24 @@ impl<K: Kind> Question<K> {
     /// optimum, through all its sizes.
     pub fn with(self, settings: Settings) -> Self {
         self.change(|question| question.settings = settings)
+    }
+
+    /// Also writes the question's definition to `STEM.opb`, and to `STEM.pbp` a proof of the answer. See
+    /// [`Solver::proof`](crate::Solver::proof).
+    ///
+    /// That goes for independence, colouring, armies, and domination that is neither connected nor minimal.
+    #[cfg(feature = "proof")]
+    pub fn proof(self, stem: impl Into<PathBuf>) -> Self {
+        self.change(|question| question.proof = Some(stem.into()))
+    }
+
+    /// Writes that definition alone, as [OPB](crate::format#opb). Variable `x1` is about vertex 0.
+    ///
+    /// # Errors
+    /// The outer one if it is another question, and the inner one if `out` fails.
+    #[cfg(feature = "proof")]
+    pub fn write_opb(&self, mut out: impl std::io::Write) -> Result<std::io::Result<()>, Error> {
+        self.instance()?.write_opb(&mut out)
     }
 
     /// Searches, and reports all that was found, even if the search stops early.
@@ -258,12 +286,18 @@ impl<K: Kind> Question<K> {
             }
             instance => instance?,
         };
+        #[cfg(feature = "proof")]
+        if let Some(stem) = &self.proof {
+            return instance.prove(&self.settings, goal, stem);
+        }
         instance.pursuing(goal).run(&self.settings, goal, visitor)
     }
 
     /// The problem of the optimal level, or of the size that was asked for.
     fn listing(&self, settings: &Settings) -> Result<&Listing, Error> {
-        if let Some(listing) = self.listing.get() {
+        if self.proof.is_some() {
+            return Err(Error::invalid("a list cannot be proved: prove its count"));
+        } else if let Some(listing) = self.listing.get() {
             return Ok(listing);
         }
         let listing = Arc::new(self.instance()?.into_listing(settings)?);

@@ -109,6 +109,22 @@ pub(crate) trait Rules: Debug + Send + Sync + 'static {
         }
     }
 
+    /// The problem that a proof is about. Without a size, no placement has more than `groups` groups.
+    #[cfg(feature = "proof")]
+    fn define(
+        &self,
+        _query: &Query,
+        _groups: usize,
+    ) -> Result<super::definition::Definition, Error> {
+        Err(undefined())
+    }
+
+    /// The groups that a placement has even if they are empty.
+    #[cfg(feature = "proof")]
+    fn least_groups(&self) -> usize {
+        1
+    }
+
     /// A good placement, by a construction or a side search. It is dropped unless it passes
     /// [`score`](Rules::score) and agrees with the givens.
     fn construct(&self, _query: &Query, _job: &mut Session) -> Result<Option<Known>, Error> {
@@ -137,4 +153,12 @@ pub(crate) fn gather(choices: &[&Choice], least: usize) -> Groups {
         groups[group].push(vertex);
     }
     groups
+}
+
+#[cfg(feature = "proof")]
+pub(crate) fn undefined() -> Error {
+    Error::invalid(
+        "this question cannot be proved: independence, colouring and armies can, and domination unless \
+         it is connected or minimal",
+    )
 }

@@ -1,12 +1,15 @@
 //! What an adapter may use, beyond its plain encoding.
 
-use super::Groups;
+use super::{Choice, Groups, HookMaker, Query};
 use crate::Error;
 use crate::adapter::Session;
 use crate::graph::Graph;
 
 /// A search for a colouring that goes through the session.
 pub(crate) type ColouringSearch = fn(&Graph, &mut Session) -> Result<Option<Groups>, Error>;
+
+/// The hook for an encoding with these options and this size, if the graph suits it.
+pub(crate) type CliqueHook = fn(&Query, &[Choice], usize) -> Option<HookMaker>;
 
 /// Each of these changes the problems that are searched, or their order. So a checkpoint that was begun
 /// without one must go on without it. A new search has them all.
@@ -18,7 +21,8 @@ pub(crate) struct Techniques {
     pub constructions: bool,
     /// An optimum of many sizes, as one search in which each piece costs 1.
     pub sizes_as_costs: bool,
-    pub frames: bool,
+    /// The least sum of a board's sides from which it has frames.
+    pub frames_from: usize,
     /// Leaving the symmetry of rooks and bishops to the solver, which finds more than the board has.
     pub detected_lines: bool,
     /// Going through all the sets of a size, where those are few.
@@ -27,6 +31,8 @@ pub(crate) struct Techniques {
     pub exact_ranks: bool,
     /// The encoding of minimal dominating sets that needs no hook.
     pub swept_minimal_sets: bool,
+    /// A hook to take the place of the solver's own bound on the independent sets of a dense graph.
+    pub clique_hook: Option<CliqueHook>,
     /// A search to take the place of that among symmetric colourings.
     pub colouring_search: Option<ColouringSearch>,
 }
@@ -36,11 +42,12 @@ impl Techniques {
         theorems: true,
         constructions: true,
         sizes_as_costs: true,
-        frames: true,
+        frames_from: 29,
         detected_lines: true,
         few_sets: true,
         exact_ranks: true,
         swept_minimal_sets: true,
+        clique_hook: None,
         colouring_search: None,
     };
 }

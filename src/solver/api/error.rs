@@ -48,6 +48,15 @@ pub enum Error {
     /// A checkpoint could not be read, written or merged.
     #[error(transparent)]
     Checkpoint(#[from] CheckpointError),
+    /// A file of a proof could not be written. No part of it is left.
+    #[error("{}: cannot write it: {cause}", path.display())]
+    #[non_exhaustive]
+    Unwritten {
+        /// The file.
+        path: PathBuf,
+        /// Why.
+        cause: std::io::Error,
+    },
     /// A problem could not be built.
     #[error(transparent)]
     Build(#[from] BuildError),

@@ -56,6 +56,7 @@ pub struct Report<S> {
     pub(in crate::solver) notes: Vec<String>,
     pub(in crate::solver) seed: Option<u64>,
     pub(in crate::solver) method: Option<&'static str>,
+    pub(in crate::solver) has_proof: bool,
     /// By method.
     pub(in crate::solver) work: Vec<(&'static str, u64)>,
 }
@@ -77,6 +78,7 @@ impl<S> Default for Report<S> {
             notes: Vec::new(),
             seed: None,
             method: None,
+            has_proof: false,
             work: Vec::new(),
         }
     }
@@ -163,6 +165,11 @@ impl<S> Report<S> {
         self.method
     }
 
+    /// Whether a proof of this report has been written, as was asked.
+    pub fn has_proof(&self) -> bool {
+        self.has_proof
+    }
+
     /// The methods that ran, each with its share of the work of this run, the largest first.
     pub fn methods(&self) -> impl ExactSizeIterator<Item = (&'static str, f64)> + use<S> {
         let mut methods = self.work.clone();
@@ -179,7 +186,7 @@ impl<S> Report<S> {
 
     pub(in crate::solver) fn with_solutions<T>(self, solutions: Vec<T>) -> Report<T> {
         let Report { stop, costs, count, value, bound, nodes, fingerprint, .. } = self;
-        let Report { counts, marginals, notes, seed, method, work, .. } = self;
+        let Report { counts, marginals, notes, seed, method, has_proof, work, .. } = self;
         Report {
             stop,
             solutions,
@@ -194,6 +201,7 @@ impl<S> Report<S> {
             notes,
             seed,
             method,
+            has_proof,
             work,
         }
     }

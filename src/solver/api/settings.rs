@@ -207,6 +207,11 @@ impl Settings {
         Settings { tuning: Tuning::scrambled(seed), ..self }
     }
 
+    /// Whether the work is saved or sharded.
+    pub(crate) fn is_stored(&self) -> bool {
+        self.checkpoint.is_some() || self.shard.is_some()
+    }
+
     pub(in crate::solver) fn check(&self) -> Result<(), Error> {
         if let Some(threads) = self.threads.filter(|n| !(1..=limits::THREADS).contains(n)) {
             let most = limits::THREADS;

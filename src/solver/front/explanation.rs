@@ -41,11 +41,9 @@ impl<'p, I> Explanation<'p, I> {
         match reason {
             Reason::Weights((mut weights, modulus)) => {
                 let model = &problem.model;
-                let sum = |o| {
-                    model.row(o).iter().map(|e| i128::from(weights[e.item as usize])).sum::<i128>()
-                };
-                (new.total, new.is_even) =
-                    (model.capacity(&weights), model.options().all(|o| sum(o) == 0));
+                new.total = model.capacity(&weights).unwrap_or_default();
+                new.is_even =
+                    model.options().all(|option| model.weight(option, &weights) == Some(0));
                 let weighed = problem.items().zip(&weights).filter(|(_, weight)| **weight != 0);
                 new.items = weighed.map(|((item, _), _)| item).collect();
                 weights.retain(|&weight| weight != 0);

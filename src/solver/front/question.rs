@@ -24,6 +24,12 @@ pub(super) struct Question<'s, 'p> {
 
 impl<'s, 'p> Question<'s, 'p> {
     pub fn query(&self) -> Result<Query<'p>, Error> {
+        #[cfg(feature = "proof")]
+        if self.request.proof.is_some() {
+            return Err(Error::invalid(
+                "only a solution or the lack of one, an optimum and a plain count can be proved",
+            ));
+        }
         Query::new(self.model, self.compiled.clone(), self.request)
     }
 
@@ -34,9 +40,8 @@ impl<'s, 'p> Question<'s, 'p> {
             return Ok((query, Cow::Borrowed(settings)));
         }
         let limits = Limits::start(settings);
-        let is_stored = settings.checkpoint.is_some() || settings.shard.is_some();
         let group = Automorphisms::of(&query, settings, &limits)?;
-        group.apply(&mut query, needs_list || is_stored, &limits)?;
+        group.apply(&mut query, needs_list || settings.is_stored(), &limits)?;
         Ok((query, Cow::Owned(limits.apply(settings.clone()))))
     }
 
@@ -57,6 +62,11 @@ impl<'s, 'p> Question<'s, 'p> {
         visitor: Option<&mut Visitor<'_>>,
         wants_witness: bool,
     ) -> Result<Report<Vec<u32>>, Error> {
+        #[cfg(feature = "proof")]
+        if let Some(proof) = self.request.proof.as_ref().filter(|_| !self.request.isomorphism) {
+            let query = Query::new(self.model, self.compiled.clone(), self.request)?;
+            return goals::proved::run(&query, self.settings, goal, proof);
+        }
         let report = self.prepare(ranks(goal)).and_then(|(query, settings)| {
             goals::run(&Query { wants_witness, ..query }, &settings, goal, visitor)
         });
@@ -70,7 +80,7 @@ impl<'s, 'p> Question<'s, 'p> {
     }
 
     pub fn compile(&self) -> Result<goals::Ranked, Error> {
-        if self.settings.checkpoint.is_some() || self.settings.shard.is_some() {
+        if self.settings.is_stored() {
             return Err(Error::invalid("a diagram cannot be saved or sharded"));
         }
         let (query, settings) = self.prepare(false)?;

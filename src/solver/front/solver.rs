@@ -327,3 +327,21 @@ impl<I, P, C> Debug for Solver<'_, I, P, C> {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(feature = "proof")]
+impl<I: Debug, P: Debug, C> Solver<'_, I, P, C> {
+    /// Also writes the problem to `STEM.opb`, and to `STEM.pbp` a [proof](crate::proofs) of the answer of
+    /// [`first`](Self::first) or [`count`](Self::count), which VeriPB checks. It needs the feature `proof`.
+    ///
+    /// Any other call is then an error, as is a count of optimal solutions, of classes or of more than
+    /// [`PROVED_SOLUTIONS`](crate::limits::PROVED_SOLUTIONS), and a hook, a projection, a checkpoint or a
+    /// shard. If a search for an optimum is stopped, the proof is of its value and its bound. Any other that
+    /// is stopped writes nothing.
+    #[doc(alias = "certify", alias = "veripb")]
+    pub fn proof(mut self, stem: impl Into<std::path::PathBuf>) -> Self {
+        let legend = crate::format::opb::Legend::of(self.problem);
+        let request = crate::solver::query::ProofRequest { stem: stem.into(), legend };
+        self.request.proof = Some(Arc::new(request));
+        self
+    }
+}

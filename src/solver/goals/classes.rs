@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{factors, within};
 use crate::Count;
-use crate::analysis::symmetry::{Class, Fixed, Isomorphisms, orbits};
+use crate::analysis::symmetry::{Class, Isomorphisms, fixed, orbits};
 use crate::engine::{Guide, Links};
 use crate::methods::Goal;
 use crate::methods::orbits::prefixes;
@@ -112,8 +112,8 @@ fn burnside(
                 break;
             }
             let least = orbits(query.model.option_count(), &[group.element(element)]);
-            let fixed = Fixed::new(query.model, (&live, links.used()), &least);
-            let (model, compiled, guide) = (&fixed.model, Arc::default(), Guide::default());
+            let model = &fixed(query.model, (&live, links.used()), &least);
+            let (compiled, guide) = (Arc::default(), Guide::default());
             let smaller =
                 Query { model, compiled, guide, givens: Vec::new(), ..query.narrowed([]) };
             let counted = factors::count(&smaller, session, i128::MAX, false)?;

@@ -11,6 +11,8 @@ mod factors;
 mod graph;
 mod ladder;
 mod optimum;
+#[cfg(feature = "proof")]
+pub(super) mod proved;
 mod sample;
 mod shuffle;
 mod within;

@@ -24,8 +24,10 @@ pub(super) fn find(
     model.items.clone_from(&whole.items);
     for (place, &option) in (0..).zip(&options) {
         places[option as usize] = place;
-        model.entries.extend(whole.row(option));
-        model.starts.push(model.entries.len() as u32);
+        for (entry, amount) in whole.terms(option) {
+            model.push_term(entry, amount);
+        }
+        model.end_option();
         model.costs.extend((!whole.costs.is_empty()).then(|| whole.cost(option)));
     }
     let moved = |given: &Decision| match *given {
@@ -54,19 +56,28 @@ pub(super) fn find(
 }
 
 /// A search takes every option that fits. This leaves out each that nothing calls for, at even odds.
-fn thinned(query: &Query<'_>, mut solution: Vec<u32>, random: &mut Random) -> Vec<u32> {
+fn thinned(query: &Query<'_>, solution: Vec<u32>, random: &mut Random) -> Vec<u32> {
     let model = query.model;
-    let mut spare: Vec<i64> = model.items.iter().map(|item| -i64::from(item.lo)).collect();
-    solution.iter().flat_map(|&o| model.row(o)).for_each(|entry| spare[entry.item as usize] += 1);
-    solution.retain(|&option| {
-        let goes = model.row(option).iter().all(|entry| spare[entry.item as usize] > 0)
-            && query.cost(&[option]) == 0
-            && query.givens.binary_search(&Decision::In(option)).is_err()
-            && random.below(2) == 0;
-        model.row(option).iter().for_each(|entry| spare[entry.item as usize] -= i64::from(goes));
-        !goes
-    });
-    solution
+    let mut spare: Vec<i64> = model.items.iter().map(|item| -(item.lo as i64)).collect();
+    for (entry, amount) in solution.iter().flat_map(|&option| model.terms(option)) {
+        spare[entry.item as usize] += amount as i64;
+    }
+    let mut kept = Vec::new();
+    for option in solution {
+        let goes =
+            model.terms(option).all(|(entry, amount)| spare[entry.item as usize] >= amount as i64)
+                && query.cost(&[option]) == 0
+                && query.givens.binary_search(&Decision::In(option)).is_err()
+                && random.below(2) == 0;
+        if !goes {
+            kept.push(option);
+            continue;
+        }
+        for (entry, amount) in model.terms(option) {
+            spare[entry.item as usize] -= amount as i64;
+        }
+    }
+    kept
 }
 
 /// Makes hooks that see the options under their first numbers.

@@ -29,7 +29,15 @@ pub(super) struct Request<'p> {
     pub pruners: Vec<Pruner<'p>>,
     pub sense: Option<Sense>,
     pub incumbent: Option<Vec<u32>>,
+    #[cfg(feature = "proof")]
+    pub proof: Option<Arc<ProofRequest>>,
     mistake: Option<String>,
+}
+
+#[cfg(feature = "proof")]
+pub(super) struct ProofRequest {
+    pub stem: std::path::PathBuf,
+    pub legend: crate::format::opb::Legend,
 }
 
 impl Request<'_> {

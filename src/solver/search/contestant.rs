@@ -3,9 +3,13 @@
 use super::definition::Search;
 use super::methods::{Entry, Style};
 use super::open_cubes::OpenCubes;
+use super::strides::Standing;
 use crate::Count;
 use crate::engine::Cube;
 use crate::methods::{Method, Slice, Status, Task, cube_by_cube};
+
+/// What a method says beforehand is a bound, and it is taken to need at least this part of that.
+const PART_OF_COST: f64 = 0.05;
 
 /// The cubes on which a contestant works.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,11 +33,15 @@ pub(super) struct Contestant<'p> {
     pub work: u64,
     /// Its own guess at the work that the cube in hand still needs.
     pub guess: Option<f64>,
+    /// The work of those that it has replaced, on earlier branches.
+    pub earlier_work: u64,
+    /// What it said beforehand that its cube would cost.
+    pub cost: Option<f64>,
     /// Its work and the part of the tree that was left, at two times of which the first is at most half
     /// of its work ago.
     marks: [(u64, f64); 2],
-    /// The lead's work at which its share is next looked at. It is `None` once it has retired.
-    pub due: Option<u64>,
+    /// It is false once it has retired.
+    pub is_live: bool,
     /// The number of saves when its state was last asked for.
     pub saved: Option<u64>,
     /// On the root: whether an instance has said that all is done.
@@ -62,8 +70,10 @@ impl<'p> Contestant<'p> {
             resting: Vec::new(),
             work: 0,
             guess: None,
+            earlier_work: 0,
+            cost: None,
             marks: [(0, cubes.left); 2],
-            due: Some(0),
+            is_live: true,
             saved: None,
             has_finished: false,
             cubes,
@@ -72,10 +82,6 @@ impl<'p> Contestant<'p> {
 
     pub fn name(&self) -> &'static str {
         self.entry.engine.name()
-    }
-
-    pub fn is_live(&self) -> bool {
-        self.due.is_some()
     }
 
     pub fn is_depth_first(&self) -> bool {
@@ -140,10 +146,23 @@ impl<'p> Contestant<'p> {
     }
 
     /// The same, going by the later half of its work alone.
-    pub fn needs_lately(&self) -> f64 {
+    fn needs_lately(&self) -> f64 {
         let (work, before) = self.marks[0];
         let left = self.cubes.left;
         (self.work - work) as f64 * left.max(1e-12) / (before - left).max(1e-30)
+    }
+
+    /// Its standing in the race, by the gloomiest of its forecasts.
+    pub fn standing(&self, search: &Search<'_>) -> Standing {
+        let setup = (self.entry.setup * search.query.model.entries.len() as u64) as f64;
+        let work = (self.earlier_work + self.work) as f64;
+        let needs = match self.cost {
+            _ if self.work == 0 => f64::INFINITY,
+            _ if self.is_depth_first() => self.needs().max(self.needs_lately()),
+            Some(cost) => self.needs().max(PART_OF_COST * cost - work.max(setup)),
+            None => self.needs(),
+        };
+        Standing { setup, work, needs, extrapolates: self.is_depth_first() }
     }
 }
 

@@ -1,10 +1,10 @@
 //! The methods, and the terms on which each takes part in a search.
 
 use super::definition::Search;
-use super::shares::{self, Standing};
+use super::strides::Prospect;
 use crate::methods::{
-    Engine, Start, arithmetic, backtracking, diagram, learning, neighbourhood, orbits, restarts,
-    simplex, weighting,
+    Engine, Start, arithmetic, backtracking, cliques, diagram, learning, neighbourhood, orbits,
+    restarts, simplex, weighting,
 };
 
 pub(super) struct Entry {
@@ -12,8 +12,12 @@ pub(super) struct Entry {
     pub start: Start,
     pub style: Style,
     pub serves: fn(&Search<'_>) -> bool,
-    /// Its work as a challenger, as a multiple of the lead's.
-    pub share: fn(&Standing) -> f64,
+    /// The work of setting it up, for each entry of the problem.
+    pub setup: u64,
+    /// How it fares in a search for some solution, in a count, and in a search with costs.
+    pub finding: Prospect,
+    pub counting: Prospect,
+    pub optimising: Prospect,
 }
 
 /// What can be expected of a method. All but the first keep their own account of a cube.
@@ -31,70 +35,108 @@ pub(super) enum Style {
     Splitting,
 }
 
-/// The first that serves leads, except that [`Engine::Simplex`] leads an optimum.
+/// The first that serves leads, except that [`Engine::Simplex`] leads an optimum. A span of 3e8 is
+/// about a tenth of a second.
 pub(super) static METHODS: &[Entry] = &[
     Entry {
         engine: Engine::Backtracking,
         start: backtracking::start,
         style: Style::DepthFirst,
         serves: |_| true,
-        share: shares::on_trial,
+        setup: 0,
+        finding: Prospect::new(2.0, 1e7),
+        counting: Prospect::new(1.0, 1e6),
+        optimising: Prospect::new(8.0, 2e7),
     },
     Entry {
         engine: Engine::Arithmetic,
         start: arithmetic::start,
         style: Style::Refuting,
         serves: |_| true,
-        share: shares::arithmetic,
+        setup: arithmetic::ENTRY_WORK,
+        finding: Prospect::new(2.0, 2e7),
+        counting: Prospect::new(16.0, 1e7),
+        optimising: Prospect::POOR,
     },
     Entry {
         engine: Engine::Learning,
         start: learning::start,
         style: Style::Refuting,
         serves: |_| true,
-        share: shares::learning,
+        setup: learning::ENTRY_WORK,
+        finding: Prospect::lasting(2.0),
+        counting: Prospect::new(32.0, 1e7),
+        optimising: Prospect::lasting(16.0),
     },
     Entry {
         engine: Engine::Orbits,
         start: orbits::start,
         style: Style::Splitting,
         serves: |search| search.detects && orbits::serves(&search.task),
-        share: shares::orbits,
+        setup: orbits::ENTRY_WORK,
+        finding: Prospect::new(32.0, 1e8),
+        counting: Prospect::new(4.0, 2e7),
+        optimising: Prospect::new(32.0, 1e8),
     },
     Entry {
         engine: Engine::Diagram,
         start: diagram::start,
         style: Style::Complete,
         serves: |search| diagram::serves(&search.task),
-        share: shares::diagram,
+        setup: diagram::ENTRY_WORK,
+        finding: Prospect::new(32.0, 1e8),
+        counting: Prospect::new(4.0, 2e7),
+        optimising: Prospect::new(16.0, 1e8),
     },
     Entry {
         engine: Engine::Restarts,
         start: restarts::start,
         style: Style::Complete,
         serves: |search| restarts::serves(&search.task),
-        share: shares::restarts,
+        setup: restarts::ENTRY_WORK,
+        finding: Prospect::new(2.0, 2e7),
+        counting: Prospect::POOR,
+        optimising: Prospect::lasting(16.0),
     },
     Entry {
         engine: Engine::Simplex,
         start: simplex::start,
         style: Style::DepthFirst,
         serves: |search| simplex::serves(&search.task),
-        share: shares::simplex,
+        setup: simplex::ENTRY_WORK,
+        finding: Prospect::new(16.0, 2e9),
+        counting: Prospect::POOR,
+        optimising: Prospect::new(2.0, 2e8),
+    },
+    Entry {
+        engine: Engine::Cliques,
+        start: cliques::start,
+        style: Style::DepthFirst,
+        serves: |search| cliques::serves(&search.task),
+        setup: cliques::ENTRY_WORK,
+        finding: Prospect::new(2.0, 2e8),
+        counting: Prospect::new(8.0, 2e7),
+        optimising: Prospect::new(2.0, 2e8),
     },
     Entry {
         engine: Engine::Neighbourhood,
         start: neighbourhood::start,
         style: Style::Heuristic,
         serves: |search| neighbourhood::serves(&search.task),
-        share: shares::local_search,
+        setup: neighbourhood::ENTRY_WORK,
+        finding: Prospect::POOR,
+        counting: Prospect::POOR,
+        optimising: Prospect::lasting(12.0),
     },
     Entry {
         engine: Engine::Weighting,
         start: weighting::start,
         style: Style::Heuristic,
         serves: |search| weighting::serves(&search.task),
-        share: shares::local_search,
+        setup: weighting::ENTRY_WORK,
+        finding: Prospect::POOR,
+        counting: Prospect::POOR,
+        optimising: Prospect::lasting(8.0),
     },
 ];
 

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `definition`, `plan` | what is to be done, and the cubes that it begins with |
 //! | `run`, `steps` | a search from start to end, with its checkpoint; and one turn at a time, for iterators |
-//! | `methods`, `shares` | which methods take part, and how much of the work each gets |
+//! | `methods`, `strides` | which methods take part, and the rule that shares out the work |
 //! | `race`, `contestant`, `open_cubes` | whose turn it is, and what each has left |
 //! | `scheduler`, `shared`, `threads`, `progress` | the loop of each thread, and what the threads share |
 //! | `collector`, `tally`, `listing`, `visitor` | where solutions go |
@@ -21,8 +21,8 @@ mod race;
 mod run;
 mod scheduler;
 mod shared;
-mod shares;
 mod steps;
+mod strides;
 mod tally;
 pub(super) mod threads;
 mod visitor;

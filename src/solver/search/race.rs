@@ -10,18 +10,32 @@ use super::definition::Search;
 use super::listing::Listing;
 use super::methods::{self, Entry, Style};
 use super::open_cubes::OpenCubes;
-use super::shares::{self, Standing};
+use super::strides::Prospect;
 use crate::Count;
 use crate::engine::Cube;
 use crate::methods::{Engine, Goal, Method, Slice, Status};
 use crate::solver::api::{Error, Settings};
 use crate::solver::store::{Found, SavedState, Stage, Tally, Totals};
 
+/// A copy of a method that works through branches or a plan cube by cube has this many times its stride.
+const COPY_STRIDES: f64 = 4.0;
+
+/// One that goes on with the plan, though the root has been split for symmetry, has this many times.
+const UNSPLIT_STRIDES: f64 = 8.0;
+
+/// A depth-first challenger takes the lead if it expects to need this many times less work, once it has
+/// done this part of its tree.
+const DECISIVE: f64 = 2.0;
+const BORNE_OUT: f64 = 1.0 / 64.0;
+
+/// Split cubes take the place of the lead's if they are at most this part of what it has left.
+const WORTH_SPLITTING: f64 = 0.75;
+
 pub(super) struct Race<'p> {
     contestants: Vec<Contestant<'p>>,
     lead: usize,
-    /// The work of whichever contestants have led.
-    lead_work: u64,
+    /// The work of all the contestants.
+    work: u64,
     /// The cubes as the search began, and whether the challengers have entered.
     plan: OpenCubes,
     has_challengers: bool,
@@ -84,7 +98,7 @@ impl<'p> Race<'p> {
         let mut race = Race {
             contestants: Vec::new(),
             lead: 0,
-            lead_work: 0,
+            work: 0,
             plan,
             has_challengers: false,
             has_split: false,
@@ -148,7 +162,7 @@ impl<'p> Race<'p> {
     /// A thread's next turn, or `None` if there is nothing for it to do just now.
     pub fn next_turn(&mut self, search: &Search<'p>, thread: usize) -> Option<Turn<'p>> {
         // Most searches are over before a challenger's first turn, and then none is set up.
-        if self.lead_work >= search.task.setup.tuning.first_slice {
+        if self.work >= search.task.setup.tuning.first_slice {
             self.admit_challengers(search);
         }
         let (place, work) = self.pick(search)?;
@@ -173,20 +187,28 @@ impl<'p> Race<'p> {
         })
     }
 
-    /// Who is to work next, and for how long: a challenger that is owed work, or else the lead.
+    /// Who is to work next, and for how long: the contestant with the least pass, of those that have
+    /// room for a thread. A depth-first lead can always make room, so it is waited for.
     pub fn pick(&self, search: &Search<'p>) -> Option<(usize, u64)> {
-        let tuning = &search.task.setup.tuning;
-        for (place, rival) in self.contestants.iter().enumerate() {
-            let is_due = rival.due.is_some_and(|due| due <= self.lead_work);
-            if place != self.lead && is_due && rival.has_room(false) {
-                let most = rival.work.clamp(tuning.first_slice, tuning.last_slice / 8 + 1);
-                match self.owed(search, rival) {
-                    0 => {}
-                    owed => return Some((place, owed.min(most))),
+        let mut next = None;
+        let mut least = f64::INFINITY;
+        for (place, contestant) in self.contestants.iter().enumerate() {
+            let leads = place == self.lead;
+            let is_able = contestant.has_room(leads) || leads && contestant.is_depth_first();
+            if contestant.is_live && is_able {
+                let pass = self.pass(search, place);
+                if pass < least {
+                    (next, least) = (Some(place), pass);
                 }
             }
         }
-        self.leader().has_room(true).then(|| (self.lead, self.lead_slice(search)))
+        let place = next.filter(|&place| self.contestants[place].has_room(place == self.lead))?;
+        // Turns start short, so that a small search meets its challengers and its threads early.
+        let tuning = &search.task.setup.tuning;
+        Some((
+            place,
+            (self.contestants[place].work / 4).clamp(tuning.first_slice, tuning.last_slice),
+        ))
     }
 
     /// Takes back a turn that did this part of the tree, while this many threads are idle.
@@ -200,11 +222,10 @@ impl<'p> Race<'p> {
         let place = turn.contestant;
         let contestant = &mut self.contestants[place];
         self.stage.totals.nodes += slice.nodes;
-        if turn.leads || place == self.lead {
-            self.lead_work += slice.work.max(1);
-        }
+        self.work += slice.work.max(1);
         let threads = turn.method.as_ref().map_or(1, |method| method.threads().max(1));
-        if contestant.is_live() && std::ptr::eq(turn.entry, contestant.entry) {
+        contestant.cost = turn.method.as_ref().and_then(|method| method.cost());
+        if contestant.is_live && std::ptr::eq(turn.entry, contestant.entry) {
             contestant.resting.extend(turn.method.map(|method| (thread, method)));
             if let Some(state) = turn.state.filter(|_| turn.saves) {
                 self.stage.hints.states.insert(contestant.name().into(), state);
@@ -215,7 +236,7 @@ impl<'p> Race<'p> {
         }
         let spare = if turn.leads { idle.saturating_sub(contestant.cubes.available()) } else { 0 };
         contestant.give_back(thread, turn.cube, SliceEnd { search, slice, done, spare, threads });
-        if contestant.is_depth_first() && contestant.is_live() {
+        if contestant.is_depth_first() && contestant.is_live {
             self.bound = self.bound.max(contestant.cubes.bound());
         }
         match &slice.status {
@@ -229,11 +250,11 @@ impl<'p> Race<'p> {
         if let Some(answer) = self.answer_of(place) {
             return Ok(Some(answer));
         }
-        self.retire_the_futile();
-        if !self.leader().is_live() {
+        self.retire_the_futile(search);
+        if !self.leader().is_live {
             self.lead = self.successor().ok_or_else(|| cannot_answer(search))?;
         }
-        self.review(search, place);
+        self.review(search);
         Ok(None)
     }
 
@@ -250,7 +271,7 @@ impl<'p> Race<'p> {
         }
         let mut stage = self.stage.clone();
         let open = self.furthest();
-        if self.lead_work > 0 {
+        if self.work > 0 {
             stage.hints.lead = Some(self.leader().name().into());
         }
         stage.hints.scale = Some(open.scale);
@@ -278,7 +299,7 @@ impl<'p> Race<'p> {
         if let Some(listing) = &self.listing {
             return (done, lately, count + listing.count_ahead().into());
         }
-        for rival in self.contestants.iter().filter(|rival| rival.answers && rival.is_live()) {
+        for rival in self.contestants.iter().filter(|rival| rival.answers && rival.is_live) {
             count = count.max(rival.cubes.count());
             let Some(guess) = rival.guess.filter(|_| rival.ground == Ground::Root) else {
                 continue;
@@ -295,16 +316,6 @@ impl<'p> Race<'p> {
     pub fn forecast(&self) -> Option<f64> {
         let on_root = self.contestants.iter().filter(|rival| rival.ground == Ground::Root);
         on_root.filter_map(|rival| rival.resting.first()?.1.cost()).reduce(f64::min)
-    }
-
-    fn least_cost(&self) -> Option<f64> {
-        let is_running = |rival: &&Contestant<'_>| {
-            rival.answers && rival.is_live() && rival.ground == Ground::Root
-        };
-        let cost = |rival: &Contestant<'_>| {
-            Some(rival.work as f64 + rival.guess.filter(|&needs| needs > 0.0)?)
-        };
-        self.contestants.iter().filter(is_running).filter_map(cost).reduce(f64::min)
     }
 
     /// A depth-first method works on the plan. Any other works on the root if that will do, since it
@@ -330,12 +341,12 @@ impl<'p> Race<'p> {
                 self.contestants.push(Contestant::on_root(entry, search));
             }
         }
-        self.retire_the_futile();
+        self.retire_the_futile(search);
     }
 
     fn answer_of(&self, place: usize) -> Option<Answer> {
         let rival = &self.contestants[place];
-        if !rival.is_live() || !rival.cubes.is_finished() {
+        if !rival.is_live || !rival.cubes.is_finished() {
             return None;
         }
         let name = rival.name();
@@ -353,7 +364,8 @@ impl<'p> Race<'p> {
 
     /// Retires those that could only show that there is no solution, once there is one; and in a list
     /// that has closed, those that cannot take the lead.
-    fn retire_the_futile(&mut self) {
+    fn retire_the_futile(&mut self, search: &Search<'p>) {
+        let has_met = self.has_met();
         let is_closed = self.listing.as_ref().is_some_and(|listing| !listing.is_open());
         let is_listing_some = self.listing.is_some() && self.has_met();
         for place in 0..self.contestants.len() {
@@ -362,9 +374,11 @@ impl<'p> Race<'p> {
                 _ if !rival.answers => rival.has_met() || is_listing_some,
                 Style::DepthFirst => false,
                 Style::Splitting => is_listing_some,
+                Style::Refuting if rival.entry.engine == Engine::Arithmetic => has_met,
+                Style::Refuting if !search.goal().finds() => has_met,
                 _ => is_closed && is_listing_some,
             };
-            if is_futile && rival.is_live() {
+            if is_futile && rival.is_live {
                 self.retire(place);
             }
         }
@@ -380,22 +394,19 @@ impl<'p> Race<'p> {
             Style::Heuristic | Style::Splitting => 3,
         };
         let is_able = |(_, rival): &(usize, &Contestant<'_>)| {
-            rival.is_live() && rival.entry.style != Style::Splitting
+            rival.is_live && rival.entry.style != Style::Splitting
         };
         Some(self.contestants.iter().enumerate().filter(is_able).min_by_key(merit)?.0)
     }
 
-    /// Sets the time of a challenger's next turn, and gives the lead to one that has earned it.
-    fn review(&mut self, search: &Search<'p>, place: usize) {
-        let rival = &self.contestants[place];
-        if place != self.lead && rival.is_live() && self.owed(search, rival) == 0 {
-            self.contestants[place].due = Some(self.lead_work + self.lead_slice(search));
-        }
+    /// Gives the lead to a challenger that has earned it.
+    fn review(&mut self, search: &Search<'p>) {
+        let last_slice = search.task.setup.tuning.last_slice;
         let has_earned = |rival: &Contestant<'_>| {
-            let is_able = rival.is_depth_first() && rival.is_live() && rival.answers;
-            let is_faster =
-                || self.standing(search, rival).takes_the_lead(&search.task.setup.tuning);
-            is_able && (rival.cubes.is_finished() || is_faster())
+            let is_able = rival.is_depth_first() && rival.is_live && rival.answers;
+            let is_borne_out = rival.work > last_slice / 8 && rival.cubes.done > BORNE_OUT;
+            let is_faster = is_borne_out && DECISIVE * rival.needs() < self.leader().needs();
+            is_able && (rival.cubes.is_finished() || is_faster)
         };
         let Some(best) = self.contestants.iter().position(has_earned) else { return };
         if self.listing.is_none() {
@@ -415,7 +426,7 @@ impl<'p> Race<'p> {
     fn split(&mut self, search: &Search<'p>, cubes: &[Cube]) {
         let mass: f64 = cubes.iter().map(|cube| cube.mass).sum();
         let old = self.furthest();
-        if mass >= shares::WORTH_SPLITTING * old.scale * old.left {
+        if mass >= WORTH_SPLITTING * old.scale * old.left {
             return;
         }
         let mut cubes = cubes.to_vec();
@@ -432,7 +443,7 @@ impl<'p> Race<'p> {
         for place in 0..self.contestants.len() {
             let old = &mut self.contestants[place];
             let follows = match old.ground {
-                _ if !old.is_live() => false,
+                _ if !old.is_live => false,
                 Ground::Root => is_first && gains_by_branches(old.entry, search.goal()),
                 ground if old.is_depth_first() => {
                     ground == old_ground && (answers || !is_first || place == old_lead)
@@ -444,6 +455,9 @@ impl<'p> Race<'p> {
             }
             let mut new = Contestant::on(old.entry, Ground::Branches, &branches, search);
             new.answers = answers;
+            if old.ground == Ground::Branches {
+                new.earlier_work = old.earlier_work + old.work;
+            }
             let goes_on = old.ground == Ground::Root || is_first && place == old_lead;
             if old.is_depth_first() && answers {
                 new.resting = std::mem::take(&mut old.resting);
@@ -460,57 +474,43 @@ impl<'p> Race<'p> {
 
     fn retire(&mut self, place: usize) {
         let contestant = &mut self.contestants[place];
-        contestant.due = None;
+        contestant.is_live = false;
         contestant.resting.clear();
         if contestant.ground != Ground::Branches {
             self.stage.hints.states.remove(contestant.name());
         }
     }
 
-    /// Slices start short, so that a small search meets its challengers and its threads early.
-    fn lead_slice(&self, search: &Search<'p>) -> u64 {
-        let tuning = &search.task.setup.tuning;
-        self.lead_work.clamp(tuning.first_slice, tuning.last_slice)
-    }
-
-    /// The work that a challenger may still do, until the lead has done more.
-    fn owed(&self, search: &Search<'p>, rival: &Contestant<'_>) -> u64 {
-        let now = self.standing(search, rival);
-        let own = (rival.entry.share)(&now);
+    /// See [`strides`](super::strides).
+    fn pass(&self, search: &Search<'p>, place: usize) -> f64 {
+        let contestant = &self.contestants[place];
+        let Entry { finding, counting, optimising, .. } = *contestant.entry;
         let is_list_under_way = self.listing.is_some() && self.leader().has_met();
-        let share = match (rival.ground, rival.entry.style) {
-            (_, Style::DepthFirst) if !rival.answers => 1.0,
-            (_, Style::DepthFirst) => own,
-            _ if is_list_under_way => own.min(shares::IDLE),
-            (Ground::Root, _) => own,
-            (Ground::Plan, Style::Complete | Style::Refuting) if search.is_sharded => own,
-            _ => own.min(shares::on_trial(&now)),
+        let mut prospect = match search.goal() {
+            _ if is_list_under_way && place != self.lead => Prospect::POOR,
+            _ if search.query.sense.is_some() => optimising,
+            goal if goal.finds() && !is_list_under_way => finding,
+            _ => counting,
         };
-        let share = share.max(search.task.setup.tuning.least_share);
-        ((share * self.lead_work as f64) as u64).saturating_sub(rival.work)
+        let is_copy = match contestant.ground {
+            Ground::Root => false,
+            Ground::Plan => !contestant.is_depth_first() && !search.is_sharded,
+            Ground::Branches => !contestant.is_depth_first(),
+        };
+        if is_copy {
+            prospect.stride *= COPY_STRIDES;
+        }
+        if self.has_split && contestant.ground == Ground::Plan && contestant.is_depth_first() {
+            prospect.stride *= UNSPLIT_STRIDES;
+        }
+        let pass = prospect.pass(contestant.standing(search));
+        if place == self.lead { pass } else { pass * search.task.setup.tuning.handicap }
     }
 
     fn has_met(&self) -> bool {
         !self.stage.totals.kept.is_empty()
             || !self.plan.count().is_zero()
             || self.contestants.iter().any(Contestant::has_met)
-    }
-
-    fn standing(&self, search: &Search<'p>, rival: &Contestant<'_>) -> Standing {
-        Standing {
-            goal: search.goal(),
-            has_met: self.has_met(),
-            has_group: search.group.is_some(),
-            has_costs: search.query.sense.is_some(),
-            entries: search.query.model.entries.len() as f64,
-            lead_work: self.lead_work as f64,
-            lead_needs: self.leader().needs(),
-            lead_needs_lately: self.leader().needs_lately(),
-            least_cost: self.least_cost().unwrap_or(f64::INFINITY),
-            work: rival.work as f64,
-            needs: rival.needs(),
-            done: rival.cubes.done,
-        }
     }
 }
 

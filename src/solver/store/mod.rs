@@ -5,6 +5,8 @@ mod contents;
 mod lock;
 mod merge;
 mod migration;
+#[cfg(feature = "proof")]
+mod proof_files;
 mod read;
 mod scheme;
 mod splitter;
@@ -15,6 +17,8 @@ mod write;
 pub(super) use checkpoint::Checkpoint;
 pub(super) use contents::{Answer, Cut, SavedState, Stage};
 pub use merge::{Merged, merge};
+#[cfg(feature = "proof")]
+pub(super) use proof_files::ProofFiles;
 pub(super) use scheme::Scheme;
 pub(super) use splitter::Splitter;
 pub(super) use totals::{Found, Tally, Totals};

@@ -25,7 +25,7 @@ impl Arbitrary for Seed {
     }
 }
 
-/// An option: its items with their colours, and its cost.
+/// An option: its items, each with its colour or if it is primary its amount, and its cost.
 pub type Row = (Vec<(usize, Option<usize>)>, i64);
 
 /// The makings of a problem. An item without bounds is secondary.
@@ -37,7 +37,55 @@ pub struct Draft {
 impl Draft {
     /// A problem of one of several families, each of which calls on other rules of the engines.
     pub fn random(random: &mut Random, most_options: usize) -> Draft {
-        let family = random.below(6);
+        match random.below(9) {
+            6 | 7 => Draft::with_amounts(random, most_options),
+            8 => Draft::packing(random, most_options),
+            family => Draft::of_family(family, random, most_options),
+        }
+    }
+
+    /// Amounts and bounds are small, or near multiples of something large.
+    fn with_amounts(random: &mut Random, most_options: usize) -> Draft {
+        let mut draft = Draft::of_family(random.below(6), random, most_options);
+        for item in 0..draft.items.len() {
+            if draft.items[item].is_none() || random.below(3) == 0 {
+                continue;
+            }
+            let scale = [1, 1, 2, 29, 1 << 32, 1 << 50][random.below(6)];
+            let (most, noise) = (2 + random.below(5), 1 + random.below(2));
+            // Some set of options has the sum round which the bounds lie.
+            let mut sum = 0;
+            for entry in draft.rows.iter_mut().flat_map(|row| &mut row.0).filter(|e| e.0 == item) {
+                let amount = (1 + random.below(most)) * scale + random.below(noise);
+                entry.1 = Some(amount);
+                sum += if random.below(3) == 0 { amount } else { 0 };
+            }
+            draft.items[item] = Some(match random.below(5) {
+                0 => sum.into(),
+                1 => (sum..).into(),
+                2 => (..=sum).into(),
+                _ => (sum.saturating_sub(random.below(3) * scale)..=sum + random.below(3) * scale)
+                    .into(),
+            });
+        }
+        draft
+    }
+
+    /// Only the number of options is bounded, besides their conflicts.
+    fn packing(random: &mut Random, most_options: usize) -> Draft {
+        let mut draft = Draft::of_family(1, random, most_options);
+        for bounds in draft.items.iter_mut().flatten() {
+            *bounds = (..=1).into();
+        }
+        let (least, counter) = (random.below(4), draft.items.len());
+        if random.below(3) > 0 {
+            draft.items.push(Some((least..=least + 3 * random.below(3)).into()));
+            draft.rows.iter_mut().for_each(|row| row.0.push((counter, None)));
+        }
+        draft
+    }
+
+    fn of_family(family: usize, random: &mut Random, most_options: usize) -> Draft {
         let bounds = |random: &mut Random| -> Bounds {
             let low = random.below(3);
             match (family, random.below(8)) {
@@ -89,9 +137,14 @@ impl Draft {
             };
         }
         for (row, cost) in &self.rows {
-            let plain = row.iter().filter(|entry| entry.1.is_none()).map(|entry| entry.0);
-            let coloured = row.iter().filter_map(|&(item, colour)| Some((item, colour?)));
-            builder.option((), plain).colours(coloured).cost(*cost);
+            let mut option = builder.option((), []).cost(*cost);
+            for &(item, value) in row {
+                option = match value {
+                    None => option.items([item]),
+                    Some(amount) if self.items[item].is_some() => option.amount(item, amount),
+                    Some(colour) => option.colour(item, colour),
+                };
+            }
         }
         builder.build().unwrap()
     }
@@ -105,7 +158,10 @@ impl Draft {
                 set.iter().flat_map(|&o: &usize| &self.rows[o].0).filter(move |e| e.0 == item)
             };
             let has_room = |&(item, colour): &(usize, Option<usize>)| match self.items[item] {
-                Some(bounds) => bounds.upper().is_none_or(|upper| entries(item).count() < upper),
+                Some(bounds) => {
+                    let used: usize = entries(item).map(|entry| entry.1.unwrap_or(1)).sum();
+                    bounds.upper().is_none_or(|upper| used + colour.unwrap_or(1) <= upper)
+                }
                 None => entries(item).all(|entry| colour.is_some() && entry.1 == colour),
             };
             for next in set.last().map_or(0, |last| last + 1)..self.rows.len() {
@@ -212,7 +268,7 @@ pub fn settings(random: &mut Random, engine: Engine) -> Settings {
 
 /// Gives one method nearly all the work. Backtracking does the rest, since that method may give up.
 pub fn favouring(mut settings: Settings, method: Engine) -> Settings {
-    settings.tuning.least_share = 256.0;
+    settings.tuning.handicap = 1e-5;
     settings.tuning.first_slice = settings.tuning.first_slice.min(100);
     settings.tuning.last_slice = settings.tuning.last_slice.max(1 << 14);
     settings.engines(&[Engine::Backtracking, method])

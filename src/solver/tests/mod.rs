@@ -7,6 +7,8 @@ mod diagrams;
 mod long_runs;
 mod memoising;
 mod methods;
+#[cfg(feature = "proof")]
+mod proofs;
 mod sampling;
 mod solving;
 mod symmetry;

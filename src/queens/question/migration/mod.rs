@@ -1,5 +1,6 @@
 //! What the versions of the encodings mean. Nothing else knows of the earlier ones.
 
+mod clique_hook;
 mod mirrored;
 
 use super::Techniques;
@@ -11,7 +12,7 @@ pub(super) fn techniques(version: u32) -> Techniques {
             theorems: false,
             constructions: false,
             sizes_as_costs: false,
-            frames: false,
+            frames_from: usize::MAX,
             detected_lines: false,
             exact_ranks: false,
             ..techniques(2)
@@ -19,6 +20,8 @@ pub(super) fn techniques(version: u32) -> Techniques {
         2 => Techniques {
             few_sets: false,
             swept_minimal_sets: false,
+            frames_from: 0,
+            clique_hook: Some(clique_hook::hook),
             colouring_search: Some(mirrored::search),
             ..Techniques::ALL
         },

@@ -155,7 +155,7 @@ fn has_vast_group(query: &Query<'_>, session: &Session) -> bool {
 /// The most options that a solution could have.
 fn most_options(query: &Query<'_>) -> usize {
     let primary = query.model.items.iter().filter(|item| item.primary);
-    let room: u64 = primary.map(|item| u64::from(item.hi)).sum();
+    let room = primary.map(|item| item.hi).fold(0, u64::saturating_add);
     room.min(query.model.option_count() as u64) as usize
 }
 

@@ -1,5 +1,5 @@
-//! A bound for dense graphs: cover the vertices that may still join by cliques, greedily. Each
-//! clique holds at most one piece. The sets are bitsets, as in San Segundo's clique solvers.
+//! The hook with which earlier searches bounded the independent sets of a dense graph: cover the
+//! vertices that may still join by cliques, greedily. Each clique holds at most one piece.
 
 use std::sync::Arc;
 
@@ -7,9 +7,6 @@ use crate::Node;
 use crate::queens::question::{Choice, HookMaker, Query};
 use crate::queens::small_set::SmallSet;
 use crate::sort;
-
-/// On a sparser graph the solver does better without a hook, since it can then use a diagram.
-pub(super) const LEAST_MEAN_DEGREE: u64 = 8;
 
 /// Vertices are renumbered by ascending degree, which is the order in which cliques take them.
 struct Cover<const W: usize> {
@@ -22,7 +19,6 @@ struct Cover<const W: usize> {
 /// The hook for an encoding with these options, if the graph suits it.
 pub(super) fn hook(query: &Query, choices: &[Choice], size: usize) -> Option<HookMaker> {
     match query.graph.vertex_count() {
-        _ if query.graph.mean_degree() < LEAST_MEAN_DEGREE => None,
         ..=128 => Some(Cover::<2>::maker(query, choices, size)),
         129..=256 => Some(Cover::<4>::maker(query, choices, size)),
         257..=1024 => Some(Cover::<16>::maker(query, choices, size)),
