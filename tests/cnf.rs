@@ -178,6 +178,30 @@ fn random_problems_through_cadical() {
     agrees_with_brute_force(cadical, 120);
 }
 
+#[test]
+fn sums_of_amounts() {
+    let mut random = Gen::from_size_and_seed(100, 8);
+    let mut below = |n: usize| usize::from(u8::arbitrary(&mut random)) % n;
+    for round in 0..200 {
+        let unit = [1, 3, 1 << 33][round % 3];
+        let amounts: Vec<usize> =
+            (0..=below(7)).map(|_| (1 + below(9)) * unit + below(2)).collect();
+        let least = below(20) * unit;
+        let bounds = least..=least + below(5) * unit + below(3);
+        let mut builder = Builder::with_colours();
+        builder.primary_times([0], bounds.clone());
+        for &amount in &amounts {
+            builder.option((), []).amount(0, amount);
+        }
+        let n = amounts.len();
+        let expected: BTreeSet<Vec<usize>> = (0..1u32 << n)
+            .map(|set| (0..n).filter(|o| set >> o & 1 == 1).collect::<Vec<_>>())
+            .filter(|set| bounds.contains(&set.iter().map(|&o| amounts[o]).sum()))
+            .collect();
+        assert_eq!(models(&Cnf::new(&builder.build().unwrap()).unwrap(), n, dpll), expected);
+    }
+}
+
 /// Choose from `lo` to `hi` of `n` options.
 fn choice(n: usize, lo: usize, hi: usize) -> Puzzle {
     let mut builder = Builder::with_colours();

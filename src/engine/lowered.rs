@@ -23,7 +23,7 @@ impl Tuning {
             negligible_mass: -1.0,
             prefix_work: self.first_slice << 4,
             most_listed: 1,
-            handicap: 1.0 / 64.0,
+            longest_stride: 2.0,
             ..self
         }
     }

@@ -55,8 +55,9 @@ pub(crate) struct Tuning {
     pub last_slice: u64,
     /// The work done on the calling thread before any other is asked to help.
     pub solo: u64,
-    /// The pass of each contestant but the lead is taken to be this many times what it is.
-    pub handicap: f64,
+    /// The longest stride in the race, and a factor on that of the lead.
+    pub longest_stride: f64,
+    pub lead_strides: f64,
 }
 
 impl Default for Tuning {
@@ -88,7 +89,8 @@ impl Default for Tuning {
             first_slice: 1 << 20,
             last_slice: 1 << 28,
             solo: 1 << 22,
-            handicap: 1.0,
+            longest_stride: 128.0,
+            lead_strides: 1.0,
         }
     }
 }

@@ -10,6 +10,7 @@ mod files;
 #[cfg(unix)]
 mod interruptions;
 mod manual;
+mod proofs;
 mod shards;
 mod shell;
 mod structure;

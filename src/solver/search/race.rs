@@ -503,8 +503,9 @@ impl<'p> Race<'p> {
         if self.has_split && contestant.ground == Ground::Plan && contestant.is_depth_first() {
             prospect.stride *= UNSPLIT_STRIDES;
         }
-        let pass = prospect.pass(contestant.standing(search));
-        if place == self.lead { pass } else { pass * search.task.setup.tuning.handicap }
+        let tuning = &search.task.setup.tuning;
+        let pass = prospect.pass(contestant.standing(search), tuning.longest_stride);
+        if place == self.lead { pass * tuning.lead_strides } else { pass }
     }
 
     fn has_met(&self) -> bool {

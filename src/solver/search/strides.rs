@@ -9,14 +9,11 @@
 //!
 //! The root is taken because forecasts are often wrong by orders of magnitude.
 //!
-//! **The guarantee.** A stride lies between 1 and [`LONGEST`]. So whatever the forecasts say, no contestant
-//! is given a turn once it has done `LONGEST` times the work of another that could take one. A contestant
+//! **The guarantee.** A stride lies between 1 and the longest, which is 128. So whatever the forecasts say, no
+//! contestant is given a turn once it has done 128 times the work of another that could take one. A contestant
 //! that has not begun counts as having done its set-up, so an easy problem pays for none.
 //!
 //! Passes go by work and not by clocks, so on one thread every run is the same.
-
-/// The longest stride.
-pub(super) const LONGEST: f64 = 128.0;
 
 /// The doubt of a contestant that has outrun its span, and cannot say what it needs.
 const OVERDUE: f64 = 8.0;
@@ -45,7 +42,7 @@ pub(super) struct Standing {
 
 impl Prospect {
     /// For a method that seldom wins.
-    pub const POOR: Prospect = Prospect::lasting(LONGEST);
+    pub const POOR: Prospect = Prospect::lasting(f64::INFINITY);
 
     pub const fn new(stride: f64, span: f64) -> Prospect {
         Prospect { stride, span }
@@ -56,7 +53,11 @@ impl Prospect {
         Prospect { stride, span: f64::INFINITY }
     }
 
-    pub fn pass(self, Standing { setup, work, needs, extrapolates }: Standing) -> f64 {
+    pub fn pass(
+        self,
+        Standing { setup, work, needs, extrapolates }: Standing,
+        longest: f64,
+    ) -> f64 {
         let work = work.max(setup).max(1.0);
         let is_early = work < self.span + SPAN_SETUPS * setup;
         let has_forecast = needs.is_finite() && !(is_early && extrapolates);
@@ -66,7 +67,7 @@ impl Prospect {
             (false, true) => 1.0,
             (false, false) => OVERDUE,
         };
-        work * (self.stride * doubt).min(LONGEST)
+        work * (self.stride * doubt).min(longest)
     }
 }
 
@@ -77,7 +78,7 @@ mod tests {
 
     #[test]
     fn no_forecast_starves_a_contestant() {
-        let setup = 10.0;
+        let (setup, longest) = (10.0, crate::engine::Tuning::default().longest_stride);
         let mut random = Random::new(1);
         for _ in 0..200 {
             let mut prospect = || Prospect::new(1.0 + random.below(200) as f64, 1e4);
@@ -88,10 +89,10 @@ mod tests {
                 for (place, work) in works.into_iter().enumerate() {
                     let needs = [0.0, 1e3, 1e30, f64::INFINITY][place.min(random.below(9))];
                     let standing = Standing { setup, work, needs, extrapolates: place % 2 == 0 };
-                    passes[place] = prospects[place].pass(standing);
+                    passes[place] = prospects[place].pass(standing, longest);
                 }
                 let next = (0..4).min_by(|&a, &b| passes[a].total_cmp(&passes[b])).unwrap();
-                assert!(works.iter().all(|work| works[next] <= LONGEST * work.max(setup)));
+                assert!(works.iter().all(|work| works[next] <= 128.0 * work.max(setup)));
                 works[next] += 10.0 + works[next] / 4.0;
             }
         }

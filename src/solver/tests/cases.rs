@@ -268,7 +268,8 @@ pub fn settings(random: &mut Random, engine: Engine) -> Settings {
 
 /// Gives one method nearly all the work. Backtracking does the rest, since that method may give up.
 pub fn favouring(mut settings: Settings, method: Engine) -> Settings {
-    settings.tuning.handicap = 1e-5;
+    settings.tuning.longest_stride = 1.0;
+    settings.tuning.lead_strides = 256.0;
     settings.tuning.first_slice = settings.tuning.first_slice.min(100);
     settings.tuning.last_slice = settings.tuning.last_slice.max(1 << 14);
     settings.engines(&[Engine::Backtracking, method])
