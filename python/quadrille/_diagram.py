@@ -56,7 +56,7 @@ class Diagram:
         return [Priced(*found) for found in self._native.best(_numbers.whole(k, "k"))]
 
     def samples(self, *, seed: int = 0, weights: Iterable[int] | None = None) -> Iterator[list[int]]:
-        """Independent draws, without end: uniform, or in proportion to the product of the options' weights."""
+        """Endless independent draws: uniform, or in proportion to the product of the options' weights."""
         checked = None if weights is None else _numbers.wholes(weights, "a weight")
         return self._native.samples(checked, _numbers.whole(seed, "the seed"), (None, None, 0))
 

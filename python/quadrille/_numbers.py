@@ -56,6 +56,12 @@ def bounds(value: Bounds, what: str) -> tuple[int, int | None]:
     return least, most
 
 
-def terms(time_limit: float | None, threads: int | None, seed: int = 0) -> tuple[float | None, int | None, int]:
+def terms(
+    time_limit: float | None, threads: int | None, seed: int = 0
+) -> tuple[float | None, int | None, int]:
     """How a search is to run."""
-    return time_limit, None if threads is None else whole(threads, "threads", 1), seed and whole(seed, "the seed")
+    return (
+        time_limit,
+        None if threads is None else whole(threads, "threads", 1),
+        seed and whole(seed, "the seed"),
+    )

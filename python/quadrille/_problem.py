@@ -82,7 +82,9 @@ class Problem:
                 elif value is None:
                     value = 1
                 else:
-                    value = _numbers.whole(value, f"in option {option}, the amount of primary item {item!r}", 1)
+                    value = _numbers.whole(
+                        value, f"in option {option}, the amount of primary item {item!r}", 1
+                    )
                 entries.append((numbers[item], value))
             numbered.append(entries)
         prices = [] if costs is None else _numbers.costs(costs)
@@ -125,7 +127,9 @@ class Problem:
                 if entry != 1 and (entry is None or not amounts or column in others):
                     raise ValueError(f"row {number} has {entry!r} in column {column}, which is not 0 or 1")
             options.append({column: None if entry == 1 else entry for column, entry in option.items()})
-        return cls(options, {column: times for column in range(width) if column not in others}, optional, costs)
+        return cls(
+            options, {column: times for column in range(width) if column not in others}, optional, costs
+        )
 
     @classmethod
     def read_dlx(cls, path: str | os.PathLike[str]) -> "Problem":
@@ -137,7 +141,9 @@ class Problem:
         for doubt in doubts:
             warnings.warn(f"{path}: {doubt}", stacklevel=2)
         primary = {name: times for name, times in items if times is not None}
-        rows = [{item: amount if item in primary else colour for item, colour, amount in row} for row in options]
+        rows = [
+            {item: amount if item in primary else colour for item, colour, amount in row} for row in options
+        ]
         return cls(rows, primary, [name for name, times in items if times is None], costs)
 
     def first(
@@ -161,7 +167,9 @@ class Problem:
         threads: int | None = None,
     ) -> int:
         """The number of solutions, or of their classes under all the problem's symmetries."""
-        return self._native.count(_narrowing(given, forbid, up_to_symmetry), _numbers.terms(time_limit, threads))
+        return self._native.count(
+            _narrowing(given, forbid, up_to_symmetry), _numbers.terms(time_limit, threads)
+        )
 
     def is_unique(
         self,
@@ -184,7 +192,9 @@ class Problem:
         threads: int | None = 1,
     ) -> Iterator[list[int]]:
         """The solutions, or one of each class, as they are asked for. On one thread the order is fixed."""
-        return self._native.solutions(_narrowing(given, forbid, up_to_symmetry), _numbers.terms(time_limit, threads))
+        return self._native.solutions(
+            _narrowing(given, forbid, up_to_symmetry), _numbers.terms(time_limit, threads)
+        )
 
     def optimum(
         self,
@@ -211,7 +221,10 @@ class Problem:
     ) -> list[Priced]:
         """Up to `k` of the best solutions, the best first."""
         narrowing, terms = _narrowing(given, forbid), _numbers.terms(time_limit, threads)
-        return [Priced(*found) for found in self._native.best(_numbers.whole(k, "k", 1), maximise, narrowing, terms)]
+        return [
+            Priced(*found)
+            for found in self._native.best(_numbers.whole(k, "k", 1), maximise, narrowing, terms)
+        ]
 
     def sample(
         self,
@@ -268,5 +281,7 @@ def _entries(option: Option, number: int) -> list[tuple[Hashable, Any]]:
     return [(item, None) for item in option]
 
 
-def _narrowing(given: Iterable[int], forbid: Iterable[int], classes: bool = False) -> tuple[list[int], list[int], bool]:
+def _narrowing(
+    given: Iterable[int], forbid: Iterable[int], classes: bool = False
+) -> tuple[list[int], list[int], bool]:
     return _numbers.wholes(given, "a given option"), _numbers.wholes(forbid, "a forbidden option"), classes

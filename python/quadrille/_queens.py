@@ -30,7 +30,8 @@ class Question:
         squares = [[names] if isinstance(names, str) else list(names) for names in (given, forbid)]
         set_flags = [flag for flag, is_set in flags.items() if is_set]
         self._all, self._classes = (
-            _native.Question(kind, set_flags, place, (size, squares[0], squares[1], classes)) for classes in (False, True)
+            _native.Question(kind, set_flags, place, (size, squares[0], squares[1], classes))
+            for classes in (False, True)
         )
 
     def first(self, *, time_limit: float | None = None, threads: int | None = None) -> Placement | None:
@@ -42,15 +43,21 @@ class Question:
         placement = self.first(time_limit=time_limit, threads=threads)
         return None if placement is None else placement.value
 
-    def count(self, *, up_to_symmetry: bool = False, time_limit: float | None = None, threads: int | None = None) -> int:
+    def count(
+        self, *, up_to_symmetry: bool = False, time_limit: float | None = None, threads: int | None = None
+    ) -> int:
         """The number of placements, or of their classes under the board's rotations and reflections."""
         return (self._classes if up_to_symmetry else self._all).count(_numbers.terms(time_limit, threads))
 
-    def solutions(self, *, up_to_symmetry: bool = False, time_limit: float | None = None, threads: int | None = 1) -> Iterator[Placement]:
+    def solutions(
+        self, *, up_to_symmetry: bool = False, time_limit: float | None = None, threads: int | None = 1
+    ) -> Iterator[Placement]:
         """The placements, or one of each class, as they are asked for."""
         return (self._classes if up_to_symmetry else self._all).solutions(_numbers.terms(time_limit, threads))
 
-    def sample(self, draws: int, *, seed: int = 0, time_limit: float | None = None, threads: int | None = None) -> list[Placement]:
+    def sample(
+        self, draws: int, *, seed: int = 0, time_limit: float | None = None, threads: int | None = None
+    ) -> list[Placement]:
         """Placements that are drawn uniformly and independently."""
         return self._all.sample(_numbers.whole(draws, "draws"), _numbers.terms(time_limit, threads, seed))
 
@@ -87,7 +94,16 @@ def domination(
     They may also have to be `independent`; to be attacked themselves (`total`); to be `connected`; or to have
     none to spare (`minimal`).
     """
-    return Question("domination", {"independent": independent, "total": total, "connected": connected, "minimal": minimal}, board, size, piece, torus, given, forbid)
+    return Question(
+        "domination",
+        {"independent": independent, "total": total, "connected": connected, "minimal": minimal},
+        board,
+        size,
+        piece,
+        torus,
+        given,
+        forbid,
+    )
 
 
 def irredundance(

@@ -33,15 +33,21 @@ class Puzzle:
         """One tiling, or None if there is none."""
         return self._native.first(_numbers.terms(time_limit, threads))
 
-    def count(self, *, up_to_symmetry: bool = False, time_limit: float | None = None, threads: int | None = None) -> int:
+    def count(
+        self, *, up_to_symmetry: bool = False, time_limit: float | None = None, threads: int | None = None
+    ) -> int:
         """The number of tilings, or of their classes under the region's rotations and reflections."""
         return self._native.count(up_to_symmetry, _numbers.terms(time_limit, threads))
 
-    def solutions(self, *, up_to_symmetry: bool = False, time_limit: float | None = None, threads: int | None = 1) -> Iterator[Tiling]:
+    def solutions(
+        self, *, up_to_symmetry: bool = False, time_limit: float | None = None, threads: int | None = 1
+    ) -> Iterator[Tiling]:
         """The tilings, or one of each class, as they are asked for."""
         return self._native.solutions(up_to_symmetry, _numbers.terms(time_limit, threads))
 
-    def sample(self, draws: int, *, seed: int = 0, time_limit: float | None = None, threads: int | None = None) -> list[Tiling]:
+    def sample(
+        self, draws: int, *, seed: int = 0, time_limit: float | None = None, threads: int | None = None
+    ) -> list[Tiling]:
         """Tilings that are drawn uniformly and independently."""
         return self._native.sample(_numbers.whole(draws, "draws"), _numbers.terms(time_limit, threads, seed))
 

@@ -14,10 +14,14 @@ def subsets(count):
 
 
 def drawn(rng):
-    primary = {item: rng.choice([1, 1, (0, 2), (1, None), (3, 7)]) for item in ["a", (1, 2), 7][: rng.randint(1, 3)]}
+    primary = {
+        item: rng.choice([1, 1, (0, 2), (1, None), (3, 7)]) for item in ["a", (1, 2), 7][: rng.randint(1, 3)]
+    }
     options = []
     for _ in range(rng.randint(1, 9)):
-        option = {item: rng.choice([1, 1, 1, 3]) for item in rng.sample(list(primary), rng.randint(1, len(primary)))}
+        option = {
+            item: rng.choice([1, 1, 1, 3]) for item in rng.sample(list(primary), rng.randint(1, len(primary)))
+        }
         options.append(option | {item: rng.choice([None, "red", 0]) for item in "xy" if rng.random() < 0.4})
     return options, primary, [rng.randint(-3, 9) for _ in options]
 

@@ -31,7 +31,11 @@ def test_tilings_have_their_known_counts():
 
 def test_answers_show_as_pictures():
     mutilated = quadrille.tile(".###\n####\n####\n###.", "dominoes", copies="any")
-    for answer in [quadrille.domination(5).first(), quadrille.tile((3, 20), "pentominoes").first(), mutilated.explain()]:
+    for answer in [
+        quadrille.domination(5).first(),
+        quadrille.tile((3, 20), "pentominoes").first(),
+        mutilated.explain(),
+    ]:
         assert ElementTree.fromstring(answer._repr_svg_()).tag.endswith("svg")
 
 

@@ -190,10 +190,13 @@ impl Reducer<'_> {
         let size = |&item: &u32| self.sizes[item as usize];
         let needy = items().filter(|&item| self.need(item) > 0).min_by_key(size);
         let tight = items().filter(|&item| self.is_tight(item)).min_by_key(size);
+        let may_be_spare = items().all(|item| self.need(item) <= 1);
+        let may_exclude = items().any(|item| self.items[item as usize].is_some_and(|b| b.hi == 1));
         self.work += 2 * self.model.row(option).len();
         match (needy, tight, self.cost(option)) {
             (None, _, 0..) => self.remove(option),
             (_, None, cost) if cost <= 0 => self.choose(option),
+            (Some(_), ..) if !may_be_spare && !may_exclude => {}
             (Some(item), ..) => {
                 if self.live(item).into_iter().any(|other| self.dominates(other, option)) {
                     self.remove(option);

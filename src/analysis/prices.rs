@@ -19,8 +19,8 @@ pub(crate) struct PriceBound(pub i128);
 impl PriceBound {
     /// Adds an item that is held from `lo` to `hi` times.
     #[inline]
-    pub fn add_item(&mut self, price: i128, lo: u64, hi: u64) {
-        self.0 += price * i128::from(if price > 0 { lo } else { hi });
+    pub fn add_item<T: Into<i128>>(&mut self, price: i128, lo: T, hi: T) {
+        self.0 += price * if price > 0 { lo.into() } else { hi.into() };
     }
 
     #[inline]

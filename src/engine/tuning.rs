@@ -50,7 +50,7 @@ pub(crate) struct Tuning {
     pub most_listed: usize,
     /// The work between two looks at the clock and at other threads.
     pub poll: u64,
-    /// The work in the first slice of a search. Slices double up to `last_slice`.
+    /// The least and the most work in a slice. Between them it grows with the contestant's work so far.
     pub first_slice: u64,
     pub last_slice: u64,
     /// The work done on the calling thread before any other is asked to help.
@@ -89,7 +89,7 @@ impl Default for Tuning {
             first_slice: 1 << 20,
             last_slice: 1 << 28,
             solo: 1 << 22,
-            longest_stride: 128.0,
+            longest_stride: 512.0,
             lead_strides: 1.0,
         }
     }

@@ -33,6 +33,8 @@ pub enum Engine {
     Arithmetic,
     /// Finds the symmetry, and leaves one branch of each orbit to the other methods.
     Orbits,
+    /// Looks for a solution among those that some symmetry fixes. It proves nothing.
+    Fixed,
     /// Improves the best solution by searching a part of it again. It proves nothing.
     Neighbourhood,
     /// Improves a cover by local search with weights on the items. It proves nothing.
@@ -54,6 +56,7 @@ impl Engine {
         Engine::Learning,
         Engine::Arithmetic,
         Engine::Orbits,
+        Engine::Fixed,
         Engine::Neighbourhood,
         Engine::Weighting,
     ];
@@ -75,9 +78,7 @@ impl Engine {
             Engine::Bits => ("bits", "backtracking by the bitset kernel, with orbits"),
             Engine::Memo => ("memo", "bits, with diagram"),
             Engine::Backtracking => ("backtracking", "branch on the item with the fewest options"),
-            Engine::Restarts => {
-                ("restarts", "find a solution by short weighted searches in random orders")
-            }
+            Engine::Restarts => ("restarts", "find a solution by short searches in random orders"),
             Engine::Diagram => ("diagram", "merge equal states along a tree decomposition"),
             Engine::Simplex => ("simplex", "branch and bound on the linear programme"),
             Engine::Cliques => ("cliques", "bound a packing by cliques of options that conflict"),
@@ -89,6 +90,7 @@ impl Engine {
                 "orbits",
                 "find the symmetry, and leave one branch of each orbit to the other methods",
             ),
+            Engine::Fixed => ("fixed", "look for a solution that some symmetry fixes"),
             Engine::Neighbourhood => {
                 ("neighbourhood", "improve the best solution by searching a part of it again")
             }
@@ -141,7 +143,8 @@ impl Engines {
 
     /// Whether backtracking may use the bitset kernel.
     pub fn uses_kernel(self) -> bool {
-        !self.names(Engine::Links) || self.names(Engine::Bits) || self.names(Engine::Auto)
+        let sets = [Engine::Bits, Engine::Memo, Engine::Auto];
+        !self.names(Engine::Links) || sets.into_iter().any(|set| self.names(set))
     }
 }
 

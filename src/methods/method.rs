@@ -49,7 +49,7 @@ pub(crate) struct Slice {
 pub(crate) enum Status {
     /// With a guess at the work still needed, unless the cube tells how much is left.
     Running(Option<f64>),
-    /// Nothing remains of the cube.
+    /// Nothing remains of the cube. The race takes this for proof, so a heuristic never says it.
     Finished,
     /// These cubes, with their weights, stand for the one that was given. Their masses are parts of
     /// it. The method may be run again, and offer better ones.

@@ -1,7 +1,7 @@
 //! The ways to work on a cube, behind one trait.
 //!
-//! A method knows nothing of threads, clocks, files or the other methods. It may use `engine`,
-//! `analysis` and `problem`. To take part in searches it needs a name in [`Engine`], and one entry in
+//! A method knows nothing of threads, clocks, files or the other methods. It may use `engine`
+//! and the floors below it. To take part in searches it needs a name in [`Engine`], and one entry in
 //! the solver's table of methods.
 
 pub(crate) mod arithmetic;
@@ -10,6 +10,7 @@ pub(crate) mod cliques;
 pub(crate) mod cube_by_cube;
 pub(crate) mod diagram;
 mod engine;
+pub(crate) mod fixed;
 mod goal;
 pub(crate) mod learning;
 mod method;

@@ -1,7 +1,7 @@
 //! Large-neighbourhood search (Shaw): good solutions early, and no proof.
 //!
 //! Each round takes some related options out of the best solution, and gives what that leaves open to
-//! backtracking. The number taken out grows while such searches finish, and shrinks when they do
+//! an exact search. The number taken out grows while such searches finish, and shrinks when they do
 //! not. Without a solution to start from, it makes one greedily.
 
 use std::cmp::Reverse;
@@ -12,8 +12,9 @@ use super::goal::Goal;
 use super::method::{Method, Slice, Status};
 use super::task::Task;
 use crate::analysis::{Lists, Part};
+use crate::engine::linear::{Run, Solved, Terms, Tree};
 use crate::engine::{
-    Backtracker, Best, Branching, Budget, Cube, Decision, Guide, Halt, Links, Setup, Sink,
+    Backtracker, Best, Branching, Budget, Cube, Decision, Guide, Halt, Links, Setup, Sink, Spent,
 };
 use crate::problem::{Entry, Model, NO_COLOUR, Sense};
 use crate::random::Random;
@@ -148,9 +149,9 @@ impl Neighbourhoods<'_> {
             if turn.is_multiple_of(256) && sink.poll() == Halt::Now {
                 return None;
             }
-            let option = match links.quick_choice(None) {
-                Branching::Dead(_) => return None,
-                Branching::Item { item, degree: 1 } => links.column(item).next()?,
+            let option = match links.forced_choice() {
+                Some(Branching::Dead(_)) => return None,
+                Some(Branching::Item { item, .. }) => links.column(item).next()?,
                 _ => {
                     let Some(old @ Reverse((_, option))) = queue.pop() else { break };
                     let new = key(links, option).filter(|_| links.is_live(option));
@@ -197,16 +198,28 @@ impl Neighbourhoods<'_> {
         // A solution that is only as good is taken too, to cross plateaus.
         let limit = self.cost(&freed);
         let mut best = Best { outer: sink, model: &part.model, sense, limit, options: None };
-        let (guide, compiled) = (Guide::default(), Arc::default());
-        let setup = Setup { model: &part.model, guide, compiled, ..self.setup.clone() };
-        let budget = Budget { work: self.round_work, nodes };
-        let spent = Backtracker::new(setup, None).run(&mut Cube::of([]), budget, &mut best);
+        let spent = self.search(&part.model, Budget { work: self.round_work, nodes }, &mut best);
         self.size = if spent.finished { self.size * GROWTH } else { self.size / GROWTH };
         self.size = self.size.min(solution.len() as f64).max(2.0);
         if let Some(options) = best.options {
             self.accept(kept.into_iter().chain(part.lift(&options)).collect(), sink);
         }
         (spent.work + 100 * part.model.entries.len() as u64, spent.nodes)
+    }
+
+    /// Backtracking bounds costs poorly where there are amounts, so those go to the simplex method.
+    fn search(&self, model: &Model, budget: Budget, sink: &mut dyn Sink) -> Spent {
+        let (guide, cube) = (Guide::default(), &mut Cube::of([]));
+        if !model.has_amounts() {
+            let setup = Setup { model, guide, compiled: Arc::default(), ..self.setup.clone() };
+            return Backtracker::new(setup, None).run(cube, budget, sink);
+        }
+        let (sense, least_credit) = (Some(self.sense), self.setup.tuning.least_credit);
+        let terms = Terms { sense, is_single: true, least_credit, solved: Solved::default() };
+        let mut run = Run::new(sink, budget);
+        let finished =
+            Tree::new(terms, 0).run((model, &mut Links::new(model, &guide)), cube, &mut run);
+        run.spent(finished)
     }
 
     /// The options of a solution that are kept, and those that are freed: the ones in the way of some

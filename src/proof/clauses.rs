@@ -8,6 +8,7 @@ use crate::work::WorkBudget;
 /// The most work between two writings, so that few clauses wait.
 const PORTION: u64 = 1 << 24;
 
+/// It is `None` if the learner does not take the problem.
 struct Clauses(Option<Refuter>);
 
 pub(super) fn start<'c>(claim: &'c Claim<'c>) -> Box<dyn Prover + 'c> {
@@ -38,6 +39,7 @@ impl Prover for Clauses {
                 if is_learnt { log.clause(clause) } else { log.forget(clause) }
             }
             match verdict {
+                // It may be only the portion that has run out.
                 Verdict::Unknown => budget.spend(0)?,
                 Verdict::Satisfied => return Some(Outcome::Counterexample(refuter.solution())),
                 Verdict::Refuted => {

@@ -13,11 +13,12 @@ pub(crate) struct Matrix {
     /// By option: its rows. By row: its options.
     pub columns: Lists,
     pub rows: Lists,
-    /// By row.
+    /// By row. Those of the items come first, and any others are [cuts](super::cuts).
     pub inequalities: Vec<Inequality>,
+    pub bounds: Vec<RowBounds>,
     /// The coefficients in the order of `columns`; and those divided by their rows' scales, in both
     /// orders. All three are empty if every coefficient is 1.
-    coefficients: Vec<u64>,
+    coefficients: Vec<i64>,
     column_values: Vec<f64>,
     row_values: Vec<f64>,
     /// The bits after the point.
@@ -29,6 +30,20 @@ pub(crate) struct Matrix {
     pub grain: i128,
     /// Whether nothing costs.
     pub is_free: bool,
+}
+
+/// The least and the most of a row's sum, and the largest size of a coefficient.
+#[derive(Clone, Copy)]
+pub(crate) struct RowBounds {
+    pub lo: i64,
+    pub hi: i64,
+    pub scale: u64,
+}
+
+/// A further row, which every solution obeys. Its terms are options with their coefficients.
+pub(super) struct Cut {
+    pub terms: Vec<(u32, i64)>,
+    pub bounds: RowBounds,
 }
 
 /// What some prices prove about a node.
@@ -64,7 +79,7 @@ impl Matrix {
                         column.push(row);
                     }
                     if coefficient > 0 && model.has_amounts() {
-                        coefficients.push(coefficient);
+                        coefficients.push(coefficient as i64);
                         column_values.push(coefficient as f64 / inequality.scale as f64);
                     }
                 }
@@ -76,20 +91,69 @@ impl Matrix {
         let costs: Vec<i128> = model.options().map(cost).collect();
         let sizes = || costs.iter().map(|cost| cost.unsigned_abs() as u64);
         let largest_cost = sizes().fold(1, u64::max);
-        let largest_scale = inequalities.iter().fold(1, |largest, row| row.scale.max(largest));
-        let room = PRODUCT_BITS - 8 - largest_cost.ilog2();
+        let bounds =
+            |row: &Inequality| RowBounds { lo: row.lo as i64, hi: row.hi as i64, scale: row.scale };
+        let bounds: Vec<_> = inequalities.iter().map(bounds).collect();
         Matrix {
             row_values: columns.transpose_values(&rows, &column_values),
-            fraction_bits: room.min(FRACTION_BITS + largest_scale.ilog2()),
+            fraction_bits: fraction_bits(largest_cost, &bounds),
             scale: largest_cost as f64,
             grain: sizes().fold(0, gcd).max(1).into(),
             is_free: sizes().all(|size| size == 0),
             columns,
             rows,
             inequalities,
+            bounds,
             coefficients,
             column_values,
             costs,
+        }
+    }
+
+    /// The same with only the `kept` rows, which are ascending and include those of the items, and then
+    /// more cuts.
+    pub(super) fn with_cuts(&self, kept: &[u32], cuts: &[Cut]) -> Matrix {
+        let mut new_rows = vec![None; self.bounds.len()];
+        let mut bounds = Vec::new();
+        for &row in kept {
+            new_rows[row as usize] = Some(bounds.len() as u32);
+            bounds.push(self.bounds[row as usize]);
+        }
+        let mut further = vec![Vec::new(); self.costs.len()];
+        for cut in cuts {
+            for &(option, coefficient) in &cut.terms {
+                further[option as usize].push((bounds.len() as u32, coefficient));
+            }
+            bounds.push(cut.bounds);
+        }
+        let mut columns = Lists::new();
+        let mut column = Vec::new();
+        let (mut coefficients, mut column_values) = (Vec::new(), Vec::new());
+        for (option, further) in (0..).zip(further) {
+            let places = self.columns[option].iter().zip(self.columns.span(option));
+            let old = places.filter_map(|(&row, place)| {
+                Some((new_rows[row as usize]?, self.coefficients.get(place).copied().unwrap_or(1)))
+            });
+            for (row, coefficient) in old.chain(further) {
+                column.push(row);
+                coefficients.push(coefficient);
+                column_values.push(coefficient as f64 / bounds[row as usize].scale as f64);
+            }
+            columns.push(column.drain(..));
+        }
+        let rows = columns.transposed(bounds.len());
+        let largest_cost = self.costs.iter().fold(1, |most, cost| most.max(cost.unsigned_abs()));
+        Matrix {
+            row_values: columns.transpose_values(&rows, &column_values),
+            fraction_bits: fraction_bits(largest_cost as u64, &bounds),
+            inequalities: self.inequalities.clone(),
+            costs: self.costs.clone(),
+            columns,
+            rows,
+            bounds,
+            coefficients,
+            column_values,
+            ..*self
         }
     }
 
@@ -122,7 +186,7 @@ impl Matrix {
 
     /// What an option pays at these prices.
     #[inline]
-    fn paid(&self, option: u32, prices: &[i128]) -> i128 {
+    pub(super) fn paid(&self, option: u32, prices: &[i128]) -> i128 {
         let rows = self.columns[option].iter().map(|&row| prices[row as usize]);
         if self.coefficients.is_empty() {
             return rows.sum();
@@ -130,6 +194,12 @@ impl Matrix {
         let coefficients = &self.coefficients[self.columns.span(option)];
         rows.zip(coefficients).map(|(price, &times)| price * i128::from(times)).sum()
     }
+}
+
+fn fraction_bits(largest_cost: u64, bounds: &[RowBounds]) -> u32 {
+    let largest_scale = bounds.iter().fold(1, |largest, row| row.scale.max(largest));
+    let room = PRODUCT_BITS - 8 - largest_cost.ilog2();
+    room.min(FRACTION_BITS + largest_scale.ilog2())
 }
 
 #[inline]
@@ -181,7 +251,7 @@ impl Proof {
     ) {
         let scale = scale * (1u128 << matrix.fraction_bits) as f64;
         self.prices.clear();
-        for (price, row) in prices.iter().zip(&matrix.inequalities) {
+        for (price, row) in prices.iter().zip(&matrix.bounds) {
             let most = (1u128 << PRODUCT_BITS) as f64;
             self.prices.push(match price * scale {
                 small if small.abs() < i64::MAX as f64 && row.scale == 1 => (small as i64).into(),
@@ -194,7 +264,7 @@ impl Proof {
         self.reduced.clear();
         self.reduced.extend(live.iter().map(reduced));
         let mut bound = PriceBound::default();
-        for (&price, row) in prices.iter().zip(&matrix.inequalities) {
+        for (&price, row) in prices.iter().zip(&matrix.bounds) {
             bound.add_item(price, row.lo, row.hi);
         }
         for option in chosen {

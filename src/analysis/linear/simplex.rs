@@ -6,7 +6,7 @@
 
 use super::Matrix;
 use super::factors::{Elimination, Factors, TINY};
-use super::inequality::Inequality;
+use super::matrix::{Cut, RowBounds};
 use crate::random::Random;
 use crate::sort;
 use crate::work::WorkBudget;
@@ -103,13 +103,13 @@ impl Simplex {
             place: OUTSIDE,
             is_high: false,
         };
-        let slack = |(row, place): (&Inequality, u32)| Variable {
+        let slack = |(row, place): (&RowBounds, u32)| Variable {
             lower: -(row.hi as f64) / row.scale as f64,
             range: (row.hi - row.lo) as f64 / row.scale as f64,
             place,
             ..blank
         };
-        let slacks = matrix.inequalities.iter().zip(0..).map(slack);
+        let slacks = matrix.bounds.iter().zip(0..).map(slack);
         let heads = (options as u32..).take(rows).collect();
         let mut simplex = Simplex {
             variables: std::iter::repeat_n(blank, options).chain(slacks).collect(),
@@ -152,6 +152,54 @@ impl Simplex {
         set(&self.live, 0.0, 1.0);
         self.live_entries = self.live.iter().map(|&o| self.matrix.columns[o].len() + 2).sum();
         self.refresh();
+    }
+
+    /// Adds cuts, and drops the earlier ones that have come loose. It stays at its node and its vertex.
+    pub(super) fn add_cuts(&mut self, cuts: &[Cut]) {
+        let (options, items) = (self.sums.len() as u32, self.matrix.inequalities.len() as u32);
+        let is_basic = |variable: u32| self.variables[variable as usize].place != OUTSIDE;
+        let rows = 0..self.values.len() as u32;
+        let kept: Vec<u32> = rows.filter(|&row| row < items || !is_basic(options + row)).collect();
+        let mut new = Simplex::new(self.matrix.with_cuts(&kept, cuts));
+        let mut old = (0..options).chain(kept.iter().map(|row| options + row));
+        new.basis.heads.clear();
+        for (number, variable) in (0..).zip(&mut new.variables) {
+            let old = old.next().map(|old| self.variables[old as usize]);
+            variable.place = OUTSIDE;
+            if old.is_none_or(|old| old.place != OUTSIDE) {
+                variable.place = new.basis.heads.len() as u32;
+                new.basis.heads.push(number);
+                let weight = old.map_or(1.0, |old| self.basis.weights[old.place as usize]);
+                new.basis.weights[variable.place as usize] = weight;
+            }
+        }
+        new.load(&self.chosen, self.live.iter().copied());
+        for (variable, old) in new.variables.iter_mut().zip(&self.variables[..options as usize]) {
+            variable.is_high = old.is_high;
+        }
+        for (variable, row) in new.variables[options as usize..].iter_mut().zip(kept) {
+            variable.is_high = self.variables[(options + row) as usize].is_high;
+        }
+        new.factorise();
+        new.pivots = self.pivots;
+        new.work += self.work + 40 * new.matrix.columns.entries();
+        *self = new;
+    }
+
+    /// The weights of the rows whose sum is the row of the tableau for an option in the basis.
+    pub(super) fn tableau_weights(&mut self, option: u32) -> (&[f64], &Simplex) {
+        self.inverse.fill(0.0);
+        if let Some(own) = self.inverse.get_mut(self.variables[option as usize].place as usize) {
+            *own = 1.0;
+        }
+        self.basis.factors.solve_transposed(&mut self.inverse);
+        self.work += 2 * self.basis.factors.size() + 4 * self.values.len();
+        (&self.inverse, self)
+    }
+
+    /// A row's sum, in its own units.
+    pub(super) fn row_sum(&self, row: u32) -> f64 {
+        -self.value(self.sums.len() as u32 + row) * self.matrix.bounds[row as usize].scale as f64
     }
 
     /// The chosen options, and the live ones.

@@ -114,7 +114,8 @@ impl Search<'_> {
         Some(())
     }
 
-    /// An automorphism that fixes the base points above this depth and takes its own to `vertex`.
+    /// An automorphism that fixes the base points above this depth and takes its own to `vertex`. The result
+    /// is `None` if the budget ran out, and `Some(None)` if there is none.
     fn map_to(
         &mut self,
         depth: usize,

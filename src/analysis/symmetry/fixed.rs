@@ -5,18 +5,25 @@
 
 use foldhash::{HashSet, HashSetExt};
 
+use crate::analysis::Lists;
 use crate::problem::{Entry, Item, Model, NO_COLOUR, UNBOUNDED};
 use crate::sort;
 
 /// The problem of what is left to choose among the `live` options, once each item has been `used` so
-/// often. By option, `least` names its orbit under a group of symmetries of that.
-pub(crate) fn fixed(whole: &Model, (live, used): (&[u32], &[u64]), least: &[u32]) -> Model {
+/// often. By option, `least` names its orbit under a group of symmetries of that. It also gives the members
+/// of each new option.
+pub(crate) fn fixed(
+    whole: &Model,
+    (live, used): (&[u32], &[u64]),
+    least: &[u32],
+) -> (Model, Lists) {
     let left = |(item, &used): (&Item, &u64)| {
         let left = item.after(used);
         if item.primary { Item { lo: left.need, hi: left.room, primary: true } } else { *item }
     };
     let mut model = Model::new();
     model.items = whole.items.iter().zip(used).map(left).collect();
+    let mut members = Lists::new();
     let mut live = live.to_vec();
     sort::by_number(&mut live, |&option| least[option as usize].into());
     for orbit in live.chunk_by(|&a, &b| least[a as usize] == least[b as usize]) {
@@ -28,9 +35,10 @@ pub(crate) fn fixed(whole: &Model, (live, used): (&[u32], &[u64]), least: &[u32]
                 model.push_term(entry, amount);
             }
             model.end_option();
+            members.push(orbit.iter().copied());
         }
     }
-    without_twin_items(&model)
+    (without_twin_items(&model), members)
 }
 
 /// An orbit's entries for one item as one, unless they clash.

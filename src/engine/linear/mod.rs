@@ -5,16 +5,18 @@
 //! guide the branching. It takes no hook and no projection.
 
 mod branching;
+mod preparation;
 mod run;
 mod separation;
 
 pub(crate) use branching::Pseudocosts;
+use preparation::{Cutting, Dive};
 pub(crate) use run::Run;
 use separation::Separation;
 pub(crate) use separation::Solved;
 
 use super::{Branching, Cube, Decision, Halt, Links, Sense, Step};
-use crate::analysis::linear::{Basis, Matrix, Outcome, Proof, Simplex};
+use crate::analysis::linear::{Basis, Matrix, Outcome, Proof, Simplex, add_cuts};
 use crate::problem::Model;
 
 /// A fraction this near to 0 or 1 is taken for whole.
@@ -51,8 +53,8 @@ pub(crate) struct Tree {
     forks: Vec<Fork>,
     /// The number of pivots at which the present node is given up.
     last_pivot: Option<u64>,
-    /// A search for a good start that comes first, and the dead ends that it may still meet.
-    dive: Option<(Option<Cube>, u32)>,
+    dive: Option<Dive>,
+    cutting: Cutting,
     stamp: usize,
 }
 
@@ -69,7 +71,7 @@ struct Fork {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Visit {
     Closed,
-    /// The cube has grown.
+    /// The cube has grown, or the programme has.
     Deepened,
     Suspended,
 }
@@ -106,7 +108,7 @@ impl Tree {
     /// With this many `dead_ends`, it first dives for a good solution.
     pub fn new(terms: Terms, dead_ends: u32) -> Tree {
         Tree {
-            dive: (terms.is_single && dead_ends > 0).then_some((None, dead_ends)),
+            dive: (terms.is_single && dead_ends > 0).then(|| Dive::first(dead_ends)),
             terms,
             simplex: None,
             proof: Proof::default(),
@@ -114,6 +116,7 @@ impl Tree {
             separation: Separation::default(),
             forks: Vec::new(),
             last_pivot: None,
+            cutting: Cutting::default(),
             stamp: 0,
         }
     }
@@ -126,21 +129,39 @@ impl Tree {
         cube: &mut Cube,
         run: &mut Run<'_>,
     ) -> bool {
-        if let Some(dive) = self.dive.as_mut().filter(|_| run.is_ample()) {
-            let mut path = dive.0.take().unwrap_or_else(|| Cube::of(cube.decisions()));
-            self.search(Place { model, links, cube: &mut path }, run);
-            // The first fork is at or below the node at which the dive began.
-            let is_whole = cube.steps().iter().all(|step| !step.open)
-                && path.decisions().take(cube.len()).eq(cube.decisions());
-            cube.bound = cube.bound.max(if is_whole { path.bound } else { i128::MIN });
+        while let Some(dive) = self.dive.as_mut().filter(|_| run.is_ample()) {
+            let ceiling = dive.ceiling;
+            let mut path = dive.path.take().unwrap_or_else(|| {
+                dive.start = cube.decisions().collect();
+                Cube::of(cube.decisions())
+            });
+            let is_whole = ceiling.is_none()
+                && cube.steps().iter().all(|step| !step.open)
+                && cube.decisions().eq(dive.start.iter().copied());
+            run.ceiling = ceiling;
+            let is_finished = self.search(Place { model, links, cube: &mut path }, run);
+            run.ceiling = None;
+            if is_whole && is_finished {
+                return true;
+            } else if is_whole {
+                cube.bound = cube.bound.max(path.bound);
+            }
             if let Some(dive) = &mut self.dive {
-                dive.0 = Some(path);
+                dive.path = Some(path);
                 return false;
             }
             self.forks.truncate(1);
             self.go_back();
+            if ceiling.is_some() {
+                // Its bound holds only under that ceiling.
+                self.forks.clear();
+            }
+            self.dive =
+                self.cutting.bound().and_then(|bound| Dive::aimed(bound, ceiling, run.limit()));
         }
-        self.dive = None;
+        if self.dive.take().is_some_and(|dive| dive.ceiling.is_some()) {
+            self.forks.clear();
+        }
         self.search(Place { model, links, cube }, run)
     }
 
@@ -160,9 +181,9 @@ impl Tree {
                 self.dive = None;
                 break true;
             }
-            self.dive.take_if(|(_, dead_ends)| {
-                *dead_ends -= 1;
-                *dead_ends == 0 || run.has_improved
+            self.dive.take_if(|dive| {
+                dive.dead_ends -= 1;
+                dive.dead_ends == 0 || std::mem::take(&mut run.has_improved)
             });
             if is_diving && self.dive.is_none() {
                 break false;
@@ -252,6 +273,15 @@ impl Tree {
             cutoff = f64::INFINITY;
         };
         self.last_pivot = None;
+        // Cuts change the rows, so they come before any basis is kept. They are not saved.
+        let may_cut = place.model.has_amounts() && !simplex.matrix.is_free && run.is_ample();
+        if may_cut
+            && self.forks.is_empty()
+            && self.cutting.goes_on(bound)
+            && run.analyse(|budget| add_cuts(simplex, budget))
+        {
+            return Visit::Deepened;
+        }
         let (chosen, live) = simplex.node();
         let is_fraction = |&option: &u32| (WHOLE..1.0 - WHOLE).contains(&simplex.value(option));
         let mut fractions: Vec<u32> = live.iter().copied().filter(is_fraction).collect();
@@ -318,7 +348,8 @@ impl Tree {
             let all = options.into_iter().map(|option| (option, simplex.value(option)));
             fractions.extend(all.min_by(|a, b| b.1.total_cmp(&a.1)));
         }
-        let option = if self.dive.is_some() || self.terms.sense.is_none() || fractions.len() == 1 {
+        let is_greedy = self.dive.as_ref().is_some_and(|dive| dive.ceiling.is_none());
+        let option = if is_greedy || self.terms.sense.is_none() || fractions.len() == 1 {
             fractions.into_iter().min_by(|a, b| b.1.total_cmp(&a.1))
         } else {
             let cutoff = cutoff(&simplex.matrix, run.limit());
@@ -330,7 +361,10 @@ impl Tree {
         let has_room = self.forks.len() * simplex.matrix.rows.len() < SAVED_PLACES;
         let (depth, basis) = (place.cube.len(), has_room.then_some(basis));
         self.forks.push(Fork { depth, basis, bound, objective, option });
-        place.cube.push(Step::first_of(2, Decision::In(option.0)));
+        // To take an option settles the most. But after cuts the fractions are near a solution.
+        let is_out = !is_greedy && self.cutting.bound().is_some() && option.1 < 0.5;
+        let decision = if is_out { Decision::Out(option.0) } else { Decision::In(option.0) };
+        place.cube.push(Step::first_of(2, decision));
         Visit::Deepened
     }
 

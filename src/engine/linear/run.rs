@@ -19,20 +19,32 @@ pub(crate) struct Run<'s> {
     is_listing: bool,
     /// Whether the cost limit has fallen by a solution of this run.
     pub(super) has_improved: bool,
+    /// That of an aimed dive, while one is under way.
+    pub(super) ceiling: Option<i128>,
 }
 
 impl<'s> Run<'s> {
     pub fn new(sink: &'s mut dyn Sink, budget: Budget) -> Run<'s> {
         let is_listing = sink.listens() || sink.wants_witness();
-        Run { sink, budget, work: 0, nodes: 0, found: 0, is_listing, has_improved: false }
+        Run {
+            sink,
+            budget,
+            work: 0,
+            nodes: 0,
+            found: 0,
+            is_listing,
+            has_improved: false,
+            ceiling: None,
+        }
     }
 
     pub fn spent(self, finished: bool) -> Spent {
         Spent { work: self.work, nodes: self.nodes, solutions: self.found.into(), finished }
     }
 
+    /// The oriented cost past which a node is cut off.
     pub(super) fn limit(&self) -> i128 {
-        self.sink.cost_limit()
+        self.sink.cost_limit().min(self.ceiling.unwrap_or(i128::MAX))
     }
 
     pub(super) fn has_nodes(&self) -> bool {
@@ -64,7 +76,7 @@ impl<'s> Run<'s> {
 
     /// Reports a solution, unless its oriented cost is over the limit.
     pub(super) fn report(&mut self, cost: i128, options: &[u32]) -> Visit {
-        let limit = self.limit();
+        let limit = self.sink.cost_limit();
         if cost > limit {
             return Visit::Closed;
         }
@@ -75,7 +87,7 @@ impl<'s> Run<'s> {
             Reply::More => {}
         }
         self.found += 1;
-        self.has_improved |= self.limit() < limit;
+        self.has_improved |= self.sink.cost_limit() < limit;
         Visit::Closed
     }
 }

@@ -268,18 +268,24 @@ impl<'a> Links<'a> {
 
     /// Like `choice`, but it may name any dead or forced item, and finds those without a search.
     pub fn quick_choice(&mut self, weights: Option<&FailureWeights>) -> Branching {
+        self.forced_choice().unwrap_or_else(|| self.choice(weights))
+    }
+
+    /// An item that has just been left too few options, or just enough. It looks at no other.
+    #[inline]
+    pub fn forced_choice(&mut self) -> Option<Branching> {
         let is_dead = |&&item: &&u32| self.size[item as usize] < self.need[item as usize];
         if let Some(&item) = self.urgent[self.cleared..].iter().find(is_dead) {
-            return Branching::Dead(item);
+            return Some(Branching::Dead(item));
         }
         while let Some(item) = self.urgent.pop() {
             self.cleared = self.urgent.len();
             let need = self.need[item as usize];
             if need > 0 && self.size[item as usize] == need {
-                return Branching::Item { item, degree: 1 };
+                return Some(Branching::Item { item, degree: 1 });
             }
         }
-        self.choice(weights)
+        None
     }
 
     /// The live options of an item, in ascending order.

@@ -7,7 +7,7 @@ use crate::graph::board::column_name;
 use crate::graph::{Board, Piece};
 
 /// A diagram with chess coordinates or, for a graph that is not a board, a line for each group of
-/// vertices. No line break follows the last line.
+/// vertices, which are numbered from 1. No line break follows the last line.
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.graph.board() {

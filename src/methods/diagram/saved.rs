@@ -52,6 +52,7 @@ pub(super) fn read<'s>(program: &dyn Stepper, saved: &'s [u64]) -> Option<(usize
 }
 
 fn seal(program: &dyn Stepper, body: &[u64]) -> [u64; 2] {
+    // Saved fronts hash this word, so it must not change.
     let mut digest = Digest::new("layers");
     digest.number(VERSION).number(program.width() as u64).wide(program.layout().fingerprint());
     let seal = digest.numbers(body).finish();

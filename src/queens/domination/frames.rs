@@ -12,7 +12,8 @@ use crate::Error;
 use crate::graph::{Board, Piece, Topology};
 use crate::queens::question::{Choice, Draft, Label, Plan, Purpose, Query};
 
-/// A board has frames if it is large enough and this wide, while the queens could meet no more than this much to spare.
+/// A board that is large enough has frames if it is this wide, while the queens could meet no more than this
+/// much to spare.
 const LEAST_SIDE: usize = 10;
 const MOST_SLACK: usize = 8;
 

@@ -14,6 +14,7 @@ use crate::solver::api::{Error, Report, Stop};
 use crate::solver::query::{Group, Query};
 use crate::solver::search::{OneAtATime, Search, Visitor};
 use crate::solver::session::Session;
+use crate::solver::store::fixed_problem;
 use crate::work::WorkBudget;
 
 /// The most that the square of a group's order, times the options, may be for Burnside's lemma.
@@ -112,7 +113,8 @@ fn burnside(
                 break;
             }
             let least = orbits(query.model.option_count(), &[group.element(element)]);
-            let model = &fixed(query.model, (&live, links.used()), &least);
+            let (model, _) = fixed(query.model, (&live, links.used()), &least);
+            let model = &fixed_problem(&session.store.scheme, query.model, model);
             let (compiled, guide) = (Arc::default(), Guide::default());
             let smaller =
                 Query { model, compiled, guide, givens: Vec::new(), ..query.narrowed([]) };

@@ -34,7 +34,7 @@ pub(super) fn count(
         return multiply(query, session, &factors);
     }
     let mut report = within::search(query, session, Goal::Count, limit)?;
-    // A count by memoising meets no solution.
+    // A count by a diagram meets no solution.
     let is_counted = report.is_complete() && report.count().is_some_and(|count| !count.is_zero());
     if witness && is_counted && report.solutions.is_empty() {
         let counter = session.known.method;

@@ -37,9 +37,6 @@ pub(super) struct Contestant<'p> {
     pub earlier_work: u64,
     /// What it said beforehand that its cube would cost.
     pub cost: Option<f64>,
-    /// Its work and the part of the tree that was left, at two times of which the first is at most half
-    /// of its work ago.
-    marks: [(u64, f64); 2],
     /// It is false once it has retired.
     pub is_live: bool,
     /// The number of saves when its state was last asked for.
@@ -72,7 +69,6 @@ impl<'p> Contestant<'p> {
             guess: None,
             earlier_work: 0,
             cost: None,
-            marks: [(0, cubes.left); 2],
             is_live: true,
             saved: None,
             has_finished: false,
@@ -125,9 +121,6 @@ impl<'p> Contestant<'p> {
             rest.push(cube);
         }
         self.cubes.give_back(thread, rest, done);
-        if self.work >= 2 * self.marks[1].0 {
-            self.marks = [self.marks[1], (self.work, self.cubes.left)];
-        }
         if self.ground == Ground::Root {
             self.has_finished |= matches!(slice.status, Status::Finished);
             self.cubes.offer(&search.root(), if self.has_finished { 0 } else { threads });
@@ -145,24 +138,16 @@ impl<'p> Contestant<'p> {
         self.guess.map_or(f64::INFINITY, |guess| guess * cubes as f64)
     }
 
-    /// The same, going by the later half of its work alone.
-    fn needs_lately(&self) -> f64 {
-        let (work, before) = self.marks[0];
-        let left = self.cubes.left;
-        (self.work - work) as f64 * left.max(1e-12) / (before - left).max(1e-30)
-    }
-
-    /// Its standing in the race, by the gloomiest of its forecasts.
+    /// Its standing in the race.
     pub fn standing(&self, search: &Search<'_>) -> Standing {
         let setup = (self.entry.setup * search.query.model.entries.len() as u64) as f64;
         let work = (self.earlier_work + self.work) as f64;
         let needs = match self.cost {
             _ if self.work == 0 => f64::INFINITY,
-            _ if self.is_depth_first() => self.needs().max(self.needs_lately()),
             Some(cost) => self.needs().max(PART_OF_COST * cost - work.max(setup)),
             None => self.needs(),
         };
-        Standing { setup, work, needs, extrapolates: self.is_depth_first() }
+        Standing { setup, work, needs, extrapolates: self.cost.is_none() }
     }
 }
 

@@ -3,8 +3,8 @@
 use super::definition::Search;
 use super::strides::Prospect;
 use crate::methods::{
-    Engine, Start, arithmetic, backtracking, cliques, diagram, learning, neighbourhood, orbits,
-    restarts, simplex, weighting,
+    Engine, Start, arithmetic, backtracking, cliques, diagram, fixed, learning, neighbourhood,
+    orbits, restarts, simplex, weighting,
 };
 
 pub(super) struct Entry {
@@ -36,7 +36,7 @@ pub(super) enum Style {
 }
 
 /// The first that serves leads, except that [`Engine::Simplex`] leads an optimum. A span of 3e8 is
-/// about a tenth of a second.
+/// about a tenth of a second. The strides and spans are fitted to the benchmarks, for the least regret.
 pub(super) static METHODS: &[Entry] = &[
     Entry {
         engine: Engine::Backtracking,
@@ -44,9 +44,9 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::DepthFirst,
         serves: |_| true,
         setup: 0,
-        finding: Prospect::new(2.0, 1e7),
-        counting: Prospect::new(1.0, 1e6),
-        optimising: Prospect::new(8.0, 2e7),
+        finding: Prospect::new(16.0, 8e7, 32.0),
+        counting: Prospect::new(1.0, 1e6, 12.0),
+        optimising: Prospect::new(16.0, 5e6, 128.0),
     },
     Entry {
         engine: Engine::Arithmetic,
@@ -54,8 +54,8 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Refuting,
         serves: |_| true,
         setup: arithmetic::ENTRY_WORK,
-        finding: Prospect::new(2.0, 2e7),
-        counting: Prospect::new(16.0, 1e7),
+        finding: Prospect::new(1.0, 7e6, 128.0),
+        counting: Prospect::new(32.0, 1e7, 256.0),
         optimising: Prospect::POOR,
     },
     Entry {
@@ -64,9 +64,9 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Refuting,
         serves: |_| true,
         setup: learning::ENTRY_WORK,
-        finding: Prospect::lasting(2.0),
-        counting: Prospect::new(32.0, 1e7),
-        optimising: Prospect::lasting(16.0),
+        finding: Prospect::new(8.0, 2e7, 3.0),
+        counting: Prospect::new(128.0, 1e7, 512.0),
+        optimising: Prospect::lasting(32.0),
     },
     Entry {
         engine: Engine::Orbits,
@@ -74,9 +74,9 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Splitting,
         serves: |search| search.detects && orbits::serves(&search.task),
         setup: orbits::ENTRY_WORK,
-        finding: Prospect::new(32.0, 1e8),
-        counting: Prospect::new(4.0, 2e7),
-        optimising: Prospect::new(32.0, 1e8),
+        finding: Prospect::new(16.0, 2e7, 128.0),
+        counting: Prospect::new(8.0, 2e7, 16.0).with_setups(4.0),
+        optimising: Prospect::new(32.0, 1e8, 128.0),
     },
     Entry {
         engine: Engine::Diagram,
@@ -84,9 +84,9 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Complete,
         serves: |search| diagram::serves(&search.task),
         setup: diagram::ENTRY_WORK,
-        finding: Prospect::new(32.0, 1e8),
-        counting: Prospect::new(4.0, 2e7),
-        optimising: Prospect::new(16.0, 1e8),
+        finding: Prospect::new(128.0, 2e7, 128.0).with_setups(16.0),
+        counting: Prospect::new(8.0, 2e7, 64.0).with_setups(32.0),
+        optimising: Prospect::new(32.0, 1e7, 64.0).with_setups(16.0),
     },
     Entry {
         engine: Engine::Restarts,
@@ -94,7 +94,7 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Complete,
         serves: |search| restarts::serves(&search.task),
         setup: restarts::ENTRY_WORK,
-        finding: Prospect::new(2.0, 2e7),
+        finding: Prospect::new(2.0, 1e6, 32.0).with_setups(2.0),
         counting: Prospect::POOR,
         optimising: Prospect::lasting(16.0),
     },
@@ -104,9 +104,9 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::DepthFirst,
         serves: |search| simplex::serves(&search.task),
         setup: simplex::ENTRY_WORK,
-        finding: Prospect::new(16.0, 2e9),
+        finding: Prospect::new(32.0, 1e7, 16.0),
         counting: Prospect::POOR,
-        optimising: Prospect::new(2.0, 2e8),
+        optimising: Prospect::new(1.0, 2e8, 6.0).with_setups(16.0),
     },
     Entry {
         engine: Engine::Cliques,
@@ -114,9 +114,19 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::DepthFirst,
         serves: |search| cliques::serves(&search.task),
         setup: cliques::ENTRY_WORK,
-        finding: Prospect::new(2.0, 2e8),
-        counting: Prospect::new(8.0, 2e7),
-        optimising: Prospect::new(2.0, 2e8),
+        finding: Prospect::new(4.0, 2e7, 128.0),
+        counting: Prospect::new(8.0, 2e7, 128.0),
+        optimising: Prospect::new(1.0, 2e6, 128.0).with_setups(16.0),
+    },
+    Entry {
+        engine: Engine::Fixed,
+        start: fixed::start,
+        style: Style::Heuristic,
+        serves: |search| search.detects && fixed::serves(&search.task),
+        setup: fixed::ENTRY_WORK,
+        finding: Prospect::new(16.0, 1e8, 64.0).with_setups(4.0),
+        counting: Prospect::POOR,
+        optimising: Prospect::POOR,
     },
     Entry {
         engine: Engine::Neighbourhood,
@@ -126,7 +136,7 @@ pub(super) static METHODS: &[Entry] = &[
         setup: neighbourhood::ENTRY_WORK,
         finding: Prospect::POOR,
         counting: Prospect::POOR,
-        optimising: Prospect::lasting(12.0),
+        optimising: Prospect::lasting(10.0),
     },
     Entry {
         engine: Engine::Weighting,
@@ -136,7 +146,7 @@ pub(super) static METHODS: &[Entry] = &[
         setup: weighting::ENTRY_WORK,
         finding: Prospect::POOR,
         counting: Prospect::POOR,
-        optimising: Prospect::lasting(8.0),
+        optimising: Prospect::lasting(7.0),
     },
 ];
 

@@ -18,10 +18,10 @@ use crate::solver::api::{Error, Settings};
 use crate::solver::store::{Found, SavedState, Stage, Tally, Totals};
 
 /// A copy of a method that works through branches or a plan cube by cube has this many times its stride.
-const COPY_STRIDES: f64 = 4.0;
+const COPY_STRIDES: f64 = 32.0;
 
 /// One that goes on with the plan, though the root has been split for symmetry, has this many times.
-const UNSPLIT_STRIDES: f64 = 8.0;
+const UNSPLIT_STRIDES: f64 = 32.0;
 
 /// A depth-first challenger takes the lead if it expects to need this many times less work, once it has
 /// done this part of its tree.
@@ -203,12 +203,11 @@ impl<'p> Race<'p> {
             }
         }
         let place = next.filter(|&place| self.contestants[place].has_room(place == self.lead))?;
-        // Turns start short, so that a small search meets its challengers and its threads early.
+        // Turns start short, so that a small search meets its challengers and its threads early. The lead's
+        // grow faster, since the kernel must find its way back down after each.
+        let work = self.contestants[place].work / if place == self.lead { 1 } else { 4 };
         let tuning = &search.task.setup.tuning;
-        Some((
-            place,
-            (self.contestants[place].work / 4).clamp(tuning.first_slice, tuning.last_slice),
-        ))
+        Some((place, work.clamp(tuning.first_slice, tuning.last_slice)))
     }
 
     /// Takes back a turn that did this part of the tree, while this many threads are idle.
@@ -498,10 +497,10 @@ impl<'p> Race<'p> {
             Ground::Branches => !contestant.is_depth_first(),
         };
         if is_copy {
-            prospect.stride *= COPY_STRIDES;
+            prospect = prospect.times(COPY_STRIDES);
         }
         if self.has_split && contestant.ground == Ground::Plan && contestant.is_depth_first() {
-            prospect.stride *= UNSPLIT_STRIDES;
+            prospect = prospect.times(UNSPLIT_STRIDES);
         }
         let tuning = &search.task.setup.tuning;
         let pass = prospect.pass(contestant.standing(search), tuning.longest_stride);

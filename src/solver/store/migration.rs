@@ -12,6 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::contents::Contents;
+use super::scheme::Scheme;
+use crate::problem::{Entry, Item, Model, NO_COLOUR};
 
 /// The lines of the present format that a line of a file stands for.
 pub(super) fn upgrade(format: u32, line: &str) -> Cow<'_, str> {
@@ -20,6 +22,35 @@ pub(super) fn upgrade(format: u32, line: &str) -> Cow<'_, str> {
         2 => Cow::Owned(from_format_2(line)),
         _ => Cow::Borrowed(line),
     }
+}
+
+/// The problem of the solutions that a symmetry fixes, as the stages of a scheme know it.
+///
+/// Under version 1 of the group it has no amounts. An option that has some is cut into *pieces*. Each piece has
+/// an item of its own, and one more option holds all of those: a solution takes that, or every piece.
+pub(in crate::solver) fn fixed_problem(scheme: &Scheme, whole: &Model, fixed: Model) -> Model {
+    if scheme.group.version > 1 || whole.has_amounts() {
+        return fixed;
+    }
+    let mut model = Model::new();
+    model.items = fixed.items.clone();
+    for option in fixed.options() {
+        let pieces = fixed.terms(option).map(|(_, amount)| amount).max().unwrap_or(1);
+        let first = model.items.len() as u32;
+        let own = |piece: u64| Entry { item: first + piece as u32, colour: NO_COLOUR };
+        for piece in 0..pieces {
+            let held = fixed.terms(option).filter(|&(_, amount)| amount > piece);
+            model.entries.extend(held.map(|(entry, _)| entry));
+            model.entries.extend((pieces > 1).then_some(own(piece)));
+            model.end_option();
+        }
+        if pieces > 1 {
+            model.items.extend((0..pieces).map(|_| Item { lo: 1, hi: 1, primary: true }));
+            model.entries.extend((0..pieces).map(own));
+            model.end_option();
+        }
+    }
+    model
 }
 
 fn from_format_1(line: &str) -> String {

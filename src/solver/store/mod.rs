@@ -1,4 +1,12 @@
-//! Stored work: checkpoints and shards. `docs/long-runs.md` describes the files.
+//! Stored work: checkpoints, shards and the files of proofs. `docs/long-runs.md` describes the first two.
+//!
+//! | files | job |
+//! | --- | --- |
+//! | `contents`, `totals`, `scheme` | what a checkpoint holds, and what that is relative to |
+//! | `read`, `write`, `states`, `migration` | its text, the large states beside it, and earlier formats |
+//! | `checkpoint`, `lock` | opening and saving one |
+//! | `splitter`, `merge` | cutting shards, and adding them up |
+//! | `proof_files` | writing a proof, whole or not at all |
 
 mod checkpoint;
 mod contents;
@@ -17,6 +25,7 @@ mod write;
 pub(super) use checkpoint::Checkpoint;
 pub(super) use contents::{Answer, Cut, SavedState, Stage};
 pub use merge::{Merged, merge};
+pub(super) use migration::fixed_problem;
 #[cfg(feature = "proof")]
 pub(super) use proof_files::ProofFiles;
 pub(super) use scheme::Scheme;
