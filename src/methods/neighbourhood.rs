@@ -46,6 +46,7 @@ struct Neighbourhoods<'p> {
     size: f64,
     round_work: u64,
     stale: u32,
+    memory: usize,
 }
 
 pub(crate) fn serves(task: &Task<'_>) -> bool {
@@ -66,6 +67,7 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
         size: 6.0,
         round_work: ROUND_WORK,
         stale: 0,
+        memory: task.memory,
     })
 }
 
@@ -215,7 +217,13 @@ impl Neighbourhoods<'_> {
             return Backtracker::new(setup, None).run(cube, budget, sink);
         }
         let (sense, least_credit) = (Some(self.sense), self.setup.tuning.least_credit);
-        let terms = Terms { sense, is_single: true, least_credit, solved: Solved::default() };
+        let terms = Terms {
+            sense,
+            is_single: true,
+            least_credit,
+            memory: self.memory,
+            solved: Solved::default(),
+        };
         let mut run = Run::new(sink, budget);
         let finished =
             Tree::new(terms, 0).run((model, &mut Links::new(model, &guide)), cube, &mut run);

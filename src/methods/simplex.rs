@@ -26,7 +26,13 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
     let Setup { model, sense, .. } = task.setup;
     let least_credit = task.setup.tuning.least_credit;
     let solved = Solved::clone(&task.shared(Solved::default));
-    let terms = Terms { sense, is_single: task.goal.is_single(), least_credit, solved };
+    let terms = Terms {
+        sense,
+        is_single: task.goal.is_single(),
+        least_credit,
+        memory: task.memory,
+        solved,
+    };
     let tree = Tree::new(terms, if sense.is_some() { DEAD_ENDS } else { 0 });
     Box::new(BranchAndBound { model, links: Links::new(model, &task.setup.guide), tree })
 }

@@ -25,8 +25,9 @@ pub(crate) const WHOLE: f64 = 1e-5;
 /// The pivots of one node, for each row and option, after which the simplex method is taken to cycle.
 pub(crate) const PATIENCE: u64 = 20;
 
-/// The most places of all the bases that are kept for going back to.
-const SAVED_PLACES: usize = 1 << 22;
+/// The most bytes of all the bases that are kept for going back to, and the bytes of one for each row.
+const SAVED_BYTES: usize = 48 << 20;
+const ROW_BYTES: usize = 12;
 
 /// The work of following a decision on an option, for each of its entries.
 const ENTRY_WORK: u64 = 24;
@@ -39,6 +40,7 @@ pub(crate) struct Terms {
     pub is_single: bool,
     /// See [`Tuning::least_credit`](crate::engine::Tuning::least_credit).
     pub least_credit: f64,
+    pub memory: usize,
     pub solved: Solved,
 }
 
@@ -358,7 +360,8 @@ impl Tree {
             })
         };
         let Some(option) = option else { return Visit::Deepened };
-        let has_room = self.forks.len() * simplex.matrix.rows.len() < SAVED_PLACES;
+        let saved_bytes = ROW_BYTES * self.forks.len() * simplex.matrix.rows.len();
+        let has_room = saved_bytes < SAVED_BYTES.min(self.terms.memory / 8);
         let (depth, basis) = (place.cube.len(), has_room.then_some(basis));
         self.forks.push(Fork { depth, basis, bound, objective, option });
         // To take an option settles the most. But after cuts the fractions are near a solution.

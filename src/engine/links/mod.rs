@@ -5,6 +5,7 @@
 //! the hiding of an option, and is undone in reverse order, when its links dance back into place.
 
 mod agenda;
+mod budget;
 mod sanity;
 mod search;
 mod sums;

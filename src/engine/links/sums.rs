@@ -20,6 +20,7 @@ pub(super) struct Sums {
     /// By item.
     pub largest: Vec<u64>,
     supplies: Vec<u64>,
+    budget: Option<u32>,
     /// The items with amounts that have changed since they were last looked at, and by item, whether
     /// it is one.
     stale: Vec<u32>,
@@ -34,6 +35,7 @@ impl Sums {
         let largest = model.largest_amounts();
         let mut sums = Sums {
             supplies: vec![0; largest.len()],
+            budget: super::budget::find(model),
             stale: (0..largest.len() as u32).filter(|&item| largest[item as usize] > 1).collect(),
             is_stale: vec![true; largest.len()],
             largest,
@@ -96,7 +98,14 @@ impl Links<'_> {
     /// item that cannot be met.
     #[inline]
     pub fn settle_sums(&mut self, cube: &mut Cube) -> Result<(), u32> {
-        if self.sums.is_none() { Ok(()) } else { self.settle(cube, true) }
+        let Some(sums) = &self.sums else { return Ok(()) };
+        if let Some(budget) = sums.budget {
+            for decision in self.implied_by_budget(budget).ok_or(budget)? {
+                self.apply(decision);
+                cube.push(Step::forced(decision));
+            }
+        }
+        self.settle(cube, true)
     }
 
     /// The same. Unless it `tabulates`, all that it finds follows from one inequality at a time.

@@ -127,8 +127,10 @@ fn race(
             provers.push((engine, start, start(&claim)));
         }
     }
-    // In a list the programme seldom pays, so the first prover goes without a race.
-    if let Some(&(engine, start, _)) = provers.first().filter(|_| claim.lists) {
+    // A race would list everything twice. The programme pays where the budget rule has no needs to price.
+    let is_packing = query.model.items.iter().filter(|item| item.lo > 0).count() <= 1;
+    let lister = if is_packing { provers.last() } else { provers.first() };
+    if let Some(&(engine, start, _)) = lister.filter(|_| claim.lists) {
         return Ok(Some((engine, start)));
     }
     let mut work = tuning.first_slice;

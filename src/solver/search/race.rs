@@ -503,8 +503,19 @@ impl<'p> Race<'p> {
             prospect = prospect.times(UNSPLIT_STRIDES);
         }
         let tuning = &search.task.setup.tuning;
-        let pass = prospect.pass(contestant.standing(search), tuning.longest_stride);
+        let mut standing = contestant.standing(search);
+        if search.query.sense.is_none() && self.outbids_every_tree(contestant) {
+            standing.needs = 0.0;
+        }
+        let pass = prospect.pass(standing, tuning.longest_stride);
         if place == self.lead { pass * tuning.lead_strides } else { pass }
+    }
+
+    /// Whether even the bound that it has worked out is less than any depth-first method expects to need.
+    fn outbids_every_tree(&self, contestant: &Contestant<'_>) -> bool {
+        let mut trees =
+            self.contestants.iter().filter(|rival| rival.is_live && rival.is_depth_first());
+        contestant.cost.is_some_and(|cost| trees.all(|tree| cost < tree.needs()))
     }
 
     fn has_met(&self) -> bool {

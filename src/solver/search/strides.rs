@@ -2,17 +2,13 @@
 //!
 //! Each contestant has a *pass*, which is its work times its *stride*, and the one with the least pass
 //! goes next. So its share of the work is in inverse proportion to its stride. That is stride scheduling
-//! (Waldspurger and Weihl). Each method has an *early* stride for the *span* of work in which it often wins,
-//! and a *late* one. A forecast changes that, by the ratio of the total work that it foresees to the work done:
+//! (Waldspurger and Weihl).
 //!
-//! | the contestant | has the stride |
-//! | --- | --- |
-//! | has worked out its cost beforehand | `early / 8`, times the square root of the ratio |
-//! | is within its span | `early` |
-//! | is past it, and extrapolates from what it has done | `early`, times the square root of the ratio; at most `late` |
-//! | is past it, and has no forecast | `late` |
-//!
-//! The root is taken because forecasts are often wrong by orders of magnitude.
+//! Each method has an *early* stride for the *span* of work in which it often wins, and a *late* one for after
+//! that. A forecast gives a third: an eighth of the early stride, times the square root of the ratio of the total
+//! work that is foreseen to the work done. The root is taken because forecasts are often wrong by orders of
+//! magnitude. A contestant goes by that if it has worked out its cost beforehand. If it only extrapolates from
+//! what it has done, it goes by the shorter of that and its usual stride.
 //!
 //! **The guarantee.** A stride is kept between 1 and the longest, which is 512. So whatever the forecasts say, no
 //! contestant is given a turn once it has done 512 times the work of another that could take one. A contestant
@@ -67,15 +63,11 @@ impl Prospect {
     pub fn pass(self, standing: Standing, longest: f64) -> f64 {
         let Standing { setup, work, needs, extrapolates } = standing;
         let work = work.max(setup).max(1.0);
+        let usual = if work < self.span + self.setups * setup { self.early } else { self.late };
         // Unlike a power, a square root is the same on every machine.
-        let root = (1.0 + needs / work).sqrt();
-        let stride = if needs.is_finite() && !extrapolates {
-            self.early / 8.0 * root
-        } else if work < self.span + self.setups * setup {
-            self.early
-        } else {
-            self.late.min(self.early * root)
-        };
+        let foreseen = self.early / 8.0 * (1.0 + needs / work).sqrt();
+        let stride =
+            if extrapolates || needs.is_infinite() { foreseen.min(usual) } else { foreseen };
         work * stride.clamp(1.0, longest)
     }
 }
