@@ -102,7 +102,7 @@ pub fn wait<T>(receiver: &Receiver<T>) -> PyResult<Option<T>> {
 pub fn raise(error: impl Into<Error>) -> PyErr {
     match error.into() {
         error @ Error::Stopped { .. } => Stopped::new_err(error.to_string()),
-        error @ Error::Overflow => PyOverflowError::new_err(error.to_string()),
+        error @ Error::Overflow { .. } => PyOverflowError::new_err(error.to_string()),
         error @ Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
         error @ Error::Internal { .. } => PyRuntimeError::new_err(error.to_string()),
         error => PyValueError::new_err(error.to_string()),

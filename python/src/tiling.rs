@@ -11,6 +11,9 @@ use quadrille::{Error, Goal, Settings, Solver};
 use crate::call::{Range, Terms, bounds, integer, raise};
 use crate::stream::{Found, Stream};
 
+/// The name of a piece, and its cells.
+type Laid<'t, 'py> = (&'t str, Vec<Bound<'py, PyTuple>>);
+
 #[derive(FromPyObject)]
 pub enum Region {
     Picture(String),
@@ -129,7 +132,7 @@ impl Tiling {
 impl Tiling {
     /// Each piece's name, with its cells as (row, column), or in a solid as (row, column, layer).
     #[getter]
-    fn placements<'py>(&self, py: Python<'py>) -> PyResult<Vec<(&str, Vec<Bound<'py, PyTuple>>)>> {
+    fn placements<'py>(&self, py: Python<'py>) -> PyResult<Vec<Laid<'_, 'py>>> {
         let axes = if self.is_flat { 2 } else { 3 };
         let tuple = |cell: &Cell| PyTuple::new(py, &[cell.row, cell.column, cell.layer][..axes]);
         let mut placements = Vec::new();
