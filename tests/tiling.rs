@@ -129,6 +129,8 @@ fn a_doubtful_picture_is_refused_with_its_line() {
     let regions = [
         ("##\n\n##", 3),
         ("##\n\t#", 2),
+        ("\n110\n110", 2),
+        ("L\n#..\n###", 1),
         ("#\t#", 1),
         ("--\n##", 1),
         ("##\n--\n", 2),
@@ -184,6 +186,11 @@ fn an_obstacle_is_the_areas_or_a_colouring() {
         why(&packing("###", "dominoes")).unwrap().ends_with("no choice of the pieces has as many.")
     );
     assert_eq!(why(&packing("##", "dominoes")), None);
+    let too_thin = Puzzle::new(rectangle(2, 30), Pieces::pentominoes()).encode().unwrap();
+    assert_eq!(
+        why(&too_thin).unwrap(),
+        "These pieces fit nowhere in the region: V, T, F, W, Z, X."
+    );
     let mutilated = packing(".###\n####\n####\n###.", "dominoes");
     let obstacle = mutilated.explain(Settings::new()).unwrap().unwrap();
     let reason = obstacle.explanation().unwrap();

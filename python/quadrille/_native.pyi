@@ -78,8 +78,8 @@ class Packing:
     NAMES: ClassVar[list[str]]
     def __new__(
         cls,
-        region: str | _Triple,
-        pieces: str,
+        region: bytes | _Triple,
+        pieces: bytes,
         rules: tuple[_Range, bool, _Range, list[tuple[str, list[_Triple]]]],
     ) -> Packing: ...
     def first(self, terms: _Terms) -> Tiling | None: ...

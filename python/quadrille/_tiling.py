@@ -1,8 +1,10 @@
 """Packing shapes into a region."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from . import _native, _numbers
 from ._native import Tiling
@@ -58,8 +60,8 @@ class Puzzle:
 
 
 def tile(
-    region: str | tuple[int, ...],
-    pieces: str | Mapping[str, str] | Iterable[str],
+    region: str | tuple[int, ...] | os.PathLike[str],
+    pieces: str | Mapping[str, str] | Iterable[str] | os.PathLike[str],
     *,
     copies: Bounds | str = 1,
     one_sided: bool = False,
@@ -75,19 +77,46 @@ def tile(
     in a list, in a dict by name, or in one text and parted by blank lines. Each has `copies`, such as `2`,
     `(0, 1)` or "any", unless a line `NAME: COPIES` stands above its picture. `empty` cells are left
     uncovered. `placed` lays pieces in advance, each as its name and its cells.
+
+    A file of pictures is given as a `pathlib.Path`.
     """
-    if isinstance(region, str) and re.fullmatch(r"\d+(x\d+)*", region):
-        region = tuple(map(int, region.split("x")))
-    block = region if isinstance(region, str) else _triple(region, "the region's sides", 1)
-    if isinstance(pieces, Mapping):
-        pieces = "\n\n".join(f"{name}:\n{picture}" for name, picture in pieces.items())
-    elif not isinstance(pieces, str):
-        pieces = "\n\n".join(pieces)
-    elif pieces not in _native.Packing.NAMES and pieces.isalpha() and len(set(pieces)) > 1:
-        raise ValueError(f"{pieces!r} is none of the named sets: {', '.join(_native.Packing.NAMES)}")
     laid = [(name, [_triple(cell, "a cell", 0) for cell in cells]) for name, cells in placed]
     rules = (_copies(copies, "the copies"), one_sided, _copies(empty, "the empty cells"), laid)
-    return Puzzle(_native.Packing(block, pieces, rules))
+    return Puzzle(_native.Packing(_region(region), _pieces(pieces), rules))
+
+
+def _region(region: object) -> bytes | tuple[int, int, int]:
+    if isinstance(region, os.PathLike):
+        return Path(region).read_bytes()
+    if isinstance(region, tuple | list) and not any(isinstance(side, str) for side in region):
+        return _triple(region, "the region's sides", 1)
+    if isinstance(region, str) and re.fullmatch(r"\s*\d+(\s*[xX*\u00d7]\s*\d+)+\s*", region):
+        return _triple(list(map(int, re.findall(r"\d+", region))), "the region's sides", 1)
+    return _picture(region, 'a region is (6, 10), "6x10", a picture in one text, or a Path').encode()
+
+
+def _pieces(pieces: object) -> bytes:
+    rule = f"pieces are pictures, each in one text; a Path; or one of {', '.join(_native.Packing.NAMES)}"
+    if isinstance(pieces, os.PathLike):
+        return Path(pieces).read_bytes()
+    if isinstance(pieces, str) and pieces in _native.Packing.NAMES:
+        return pieces.encode()
+    if isinstance(pieces, Mapping):
+        pictures = [f"{name}:\n{_picture(picture, rule)}" for name, picture in pieces.items()]
+    elif isinstance(pieces, Iterable) and not isinstance(pieces, str):
+        pictures = [_picture(picture, rule) for picture in pieces]
+    else:
+        pictures = [_picture(pieces, rule)]
+    return "\n\n".join(pictures).encode()
+
+
+def _picture(text: object, rule: str) -> str:
+    """One line of different characters is more likely a name than a picture."""
+    if not isinstance(text, str):
+        raise TypeError(f"{rule}, and not {text!r}")
+    if len(text.strip().splitlines()) == 1 and len(set(text.strip()) - set(". ")) > 1:
+        raise ValueError(f"{rule}, and not {text!r}")
+    return text
 
 
 def _copies(value: Bounds | str, what: str) -> tuple[int, int | None]:

@@ -16,9 +16,9 @@ type Laid<'t, 'py> = (&'t str, Vec<Bound<'py, PyTuple>>);
 
 #[derive(FromPyObject)]
 pub enum Region {
-    Picture(String),
     /// The rows, the columns and the layers.
     Block(usize, usize, usize),
+    Picture(Vec<u8>),
 }
 
 /// The copies, whether pieces are one-sided, the empty cells, and each piece that is placed on its cells.
@@ -32,13 +32,14 @@ pub struct Packing(Arc<tiling::Packing>);
 impl Packing {
     /// `pieces` is the name of a set, or pictures.
     #[new]
-    fn new(py: Python<'_>, region: Region, pieces: &str, rules: Rules) -> PyResult<Packing> {
+    fn new(py: Python<'_>, region: Region, pieces: &[u8], rules: Rules) -> PyResult<Packing> {
         let encode = || {
             let region = match region {
-                Region::Picture(picture) => picture.parse()?,
+                Region::Picture(picture) => Shape::read(&picture[..])?,
                 Region::Block(rows, columns, layers) => Shape::block(rows, columns, layers)?,
             };
-            let pieces = Pieces::named(pieces).map_or_else(|| pieces.parse(), Ok)?;
+            let named = str::from_utf8(pieces).ok().and_then(Pieces::named);
+            let pieces = named.map_or_else(|| Pieces::read(pieces), Ok)?;
             let Rules(copies, is_one_sided, empty, placed) = rules;
             let mut puzzle =
                 Puzzle::new(region, pieces).copies(bounds(copies)).leave_empty(bounds(empty));

@@ -48,3 +48,26 @@ def test_the_programs_of_the_manual_run(page):
 
 def test_the_docstring_is_right():
     assert doctest.testmod(quadrille) == (0, 4)
+
+
+def test_a_path_is_a_file_of_pictures(tmp_path):
+    (tmp_path / "region").write_text("####\r\n####\r\n", "utf-16")
+    (tmp_path / "pieces").write_text("L: 2\n#..\n###\n")
+    assert quadrille.tile(tmp_path / "region", tmp_path / "pieces").count() == 2
+    assert quadrille.tile("3 x 20", "pentominoes").count() == 8
+
+
+@pytest.mark.parametrize(
+    ("region", "pieces", "error"),
+    [
+        ("region.txt", "soma", ValueError),
+        ((2, 4), "pieces.txt", ValueError),
+        ((6, 10), "pentominoes ", ValueError),
+        ((2, 4), {"L": ["#..", "###"]}, TypeError),
+        (["###", "###"], "dominoes", TypeError),
+        (4, "dominoes", TypeError),
+    ],
+)
+def test_what_is_no_picture_is_not_read_as_one(region, pieces, error):
+    with pytest.raises(error):
+        quadrille.tile(region, pieces)

@@ -133,7 +133,11 @@ impl Draft {
         let colour = match colour {
             None => NO_COLOUR,
             Some(_) if model.items[item as usize].primary => {
-                return Err(format!("item {} is primary, so it cannot take a colour", name()));
+                let hint = "an amount is written `a*3`";
+                return Err(format!(
+                    "item {} is primary, so it cannot take a colour; {hint}",
+                    name()
+                ));
             }
             Some(colour) => {
                 let known = colours.get_index_of(colour);

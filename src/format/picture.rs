@@ -50,9 +50,31 @@ pub(crate) fn read_pictures(source: &mut dyn Read) -> Result<Vec<Picture>, ReadE
         }
         Some(_) => {}
     }
-    match reader.pictures.iter().find(|picture| picture.cells.is_empty()) {
-        Some(empty) => Err(ReadError::at(empty.line, "this picture has no cell: a dot is empty")),
-        None => Ok(reader.pictures),
+    for picture in &reader.pictures {
+        if let Some(cause) = picture.fault() {
+            return Err(ReadError::at(picture.line, cause));
+        }
+    }
+    Ok(reader.pictures)
+}
+
+impl Picture {
+    /// Why it is no shape, or may not be the one that was meant.
+    fn fault(&self) -> Option<&'static str> {
+        let characters = || self.cells.iter().map(|&(_, character)| character);
+        let is_binary = characters().all(|character| "01".contains(character));
+        let first_row = self.cells.partition_point(|&([layer, row, _], _)| layer + row == 0);
+        let has_word = characters().take(first_row).all(char::is_alphabetic)
+            && characters().skip(first_row).all(|character| character == '#');
+        if self.cells.is_empty() {
+            Some("this picture has no cell: a dot is empty")
+        } else if is_binary && ['0', '1'].iter().all(|&digit| characters().any(|c| c == digit)) {
+            Some("a 0 may be a cell, or a gap: write a gap as a dot")
+        } else if has_word && self.name.is_none() && (1..self.cells.len()).contains(&first_row) {
+            Some("this row may be cells, or a name: end a name with a colon")
+        } else {
+            None
+        }
     }
 }
 

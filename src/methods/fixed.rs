@@ -41,8 +41,10 @@ struct Subgroups<'p> {
     memory: usize,
 }
 
+/// The smaller problems have no hooks, no projection and no costs.
 pub(crate) fn serves(task: &Task<'_>) -> bool {
-    task.pruners.is_empty() && !task.setup.guide.projects() && task.goal.finds()
+    let Task { setup, pruners, goal, .. } = task;
+    pruners.is_empty() && !setup.guide.projects() && setup.sense.is_none() && goal.finds()
 }
 
 pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {

@@ -43,7 +43,7 @@ pub enum Violation {
         bounds: Bounds,
     },
     /// The amounts of a primary item add up to too little or too much.
-    #[error("the amounts of item {item} add up to {sum}, and should add up to {bounds}")]
+    #[error("the amounts of item {item} add up to {sum}, and that should be {bounds}")]
     #[non_exhaustive]
     WrongSum {
         /// The item.

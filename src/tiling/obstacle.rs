@@ -11,15 +11,15 @@ use crate::{Bounds, Explanation};
 /// The most characters in a line of a caption.
 const WIDTH: usize = 76;
 
-/// Why a [`Puzzle`](super::Puzzle) has no tiling: the areas do not agree; or a weight for each cell, as in a
-/// colouring argument; or a few cells and pieces that cannot all be covered and used.
+/// Why a [`Puzzle`](super::Puzzle) has no tiling: the areas do not agree; or a piece fits nowhere; or a weight
+/// for each cell, as in a colouring argument; or a few cells and pieces that cannot all be covered and used.
 ///
 /// It displays as a few lines for a person, with the region.
 #[derive(Clone, Debug)]
 pub struct Obstacle<'p> {
     region: &'p Shape,
     explanation: Option<Explanation<'p, Item>>,
-    /// By cell: its weight, or 1 if it is one of the few. It is empty if the areas do not agree.
+    /// By cell: its weight, or 1 if it is one of the few. It is empty if words say it all.
     marks: Vec<i64>,
     has_weights: bool,
     sentences: Vec<String>,
@@ -43,15 +43,21 @@ impl<'p> Obstacle<'p> {
             (Some(least), _) if least > area => format!("the pieces have at least {least}"),
             _ => "no choice of the pieces has as many".into(),
         };
-        let sentences =
-            vec![format!("The areas do not agree: the region has {area} cells, and {sentence}.")];
-        Some(Obstacle {
-            region,
-            explanation: None,
-            marks: Vec::new(),
-            has_weights: false,
-            sentences,
-        })
+        let sentence =
+            format!("The areas do not agree: the region has {area} cells, and {sentence}.");
+        Some(Obstacle::in_words(region, sentence))
+    }
+
+    /// The obstacle, if there are any such pieces.
+    pub(super) fn of_misfits(region: &'p Shape, names: &[&str]) -> Option<Self> {
+        let names: Vec<_> = names.iter().map(|name| name.escape_debug().to_string()).collect();
+        let sentence = format!("These pieces fit nowhere in the region: {}.", names.join(", "));
+        (!names.is_empty()).then(|| Obstacle::in_words(region, sentence))
+    }
+
+    fn in_words(region: &'p Shape, sentence: String) -> Self {
+        let sentences = vec![sentence];
+        Obstacle { region, explanation: None, marks: Vec::new(), has_weights: false, sentences }
     }
 
     pub(super) fn of(region: &'p Shape, why: Explanation<'p, Item>) -> Self {
@@ -106,7 +112,7 @@ impl<'p> Obstacle<'p> {
         Obstacle { region, explanation: Some(why), marks, has_weights, sentences }
     }
 
-    /// The weights or the core, unless the areas do not agree.
+    /// The weights or the core, unless the areas do not agree or a piece fits nowhere.
     pub fn explanation(&self) -> Option<&Explanation<'p, Item>> {
         self.explanation.as_ref()
     }
@@ -117,6 +123,7 @@ impl<'p> Obstacle<'p> {
         kinds.sort_unstable();
         kinds.dedup();
         let face = |place: usize| match self.marks.get(place) {
+            Some(0) if self.has_weights => Face { label: "0".into(), ..Face::plain() },
             None | Some(0) => Face::plain(),
             Some(mark) => Face {
                 fill: drawing::hue(kinds.partition_point(|kind| kind < mark)),

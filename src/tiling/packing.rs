@@ -63,7 +63,14 @@ impl Packing {
     pub fn explain(&self, settings: Settings) -> Result<Option<Obstacle<'_>>, Error> {
         let size = |kind: &Kind| (kind.orientations[0].cells().len(), kind.copies);
         let sizes: Vec<_> = self.kinds.iter().map(size).chain([(1, self.empty)]).collect();
-        if let Some(obstacle) = Obstacle::of_areas(&self.region, &sizes) {
+        let mut misfits: Vec<_> =
+            self.kinds.iter().filter(|kind| kind.copies.lower() > 0).collect();
+        for placement in self.problem.payloads() {
+            misfits.retain(|kind| placement.piece() != Some(&kind.name));
+        }
+        let misfits: Vec<&str> = misfits.iter().map(|kind| &*kind.name).collect();
+        let obstacle = Obstacle::of_areas(&self.region, &sizes);
+        if let Some(obstacle) = obstacle.or_else(|| Obstacle::of_misfits(&self.region, &misfits)) {
             return Ok(Some(obstacle));
         }
         Ok(self.solver().with(settings).explain()?.map(|why| Obstacle::of(&self.region, why)))

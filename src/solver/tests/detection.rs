@@ -138,3 +138,19 @@ fn the_order_is_that_of_all_permutations_that_keep_the_problem() {
     }
     check(300, property as fn(Seed));
 }
+
+#[test]
+fn the_solutions_that_a_subgroup_fixes_are_solutions_of_the_question() {
+    fn property(seed: Seed) {
+        let (mut case, _) = planted_case(seed);
+        let settings = settings(&mut case.random, Engine::Auto);
+        let solver = case.solver(super::cases::favouring(settings, Engine::Fixed));
+        let first = solver.first().unwrap();
+        assert!(first.map_or(case.solutions.is_empty(), |s| case.solutions.contains(s.options())));
+        assert!(visited(&solver).iter().eq(&case.solutions));
+        let least = case.solutions.iter().map(|set| case.draft.cost(set)).min();
+        let optima = case.solutions.iter().filter(|set| Some(case.draft.cost(set)) == least);
+        assert!(visited(&solver.minimise()).iter().eq(optima));
+    }
+    check(300, property as fn(Seed));
+}

@@ -70,7 +70,9 @@ fn every_method_finds_refutes_and_optimises() {
                 "{method}"
             );
             let optima = costs.iter().filter(|&&cost| cost == costs[0]).count();
-            assert_eq!(solver.minimise().count().unwrap(), optima as u64, "{method}");
+            let cheapest = solver.minimise();
+            assert_eq!(cheapest.count().unwrap(), optima as u64, "{method}");
+            assert_eq!(visited(&cheapest).len(), optima, "{method}");
         }
     }
     check(600, property as fn(Seed));
