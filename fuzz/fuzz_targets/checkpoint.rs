@@ -72,7 +72,7 @@ impl Fixture {
 /// Applies the edits that `bytes` describe. They spare the first line and its version.
 fn edit(file: &str, bytes: &mut Unstructured<'_>) -> Result<String> {
     const LETTERS: &[u8] = b"0123456789 \n+-?*:,.e";
-    const WORDS: [&str; 12] = [
+    const WORDS: &[&str] = &[
         "4294967295",
         "9223372036854775807",
         "18446744073709551615",
@@ -95,7 +95,7 @@ fn edit(file: &str, bytes: &mut Unstructured<'_>) -> Result<String> {
         let insert = match bytes.int_in_range(0..=4)? {
             0 => Vec::new(),
             1 => vec![*bytes.choose(LETTERS)?],
-            2 => bytes.choose(&WORDS)?.as_bytes().to_vec(),
+            2 => bytes.choose(WORDS)?.as_bytes().to_vec(),
             3 => {
                 let from = &text[bytes.choose_index(text.len())?..];
                 from[..from.len().min(bytes.arbitrary::<u8>()?.into())].to_vec()

@@ -1,5 +1,6 @@
 import _thread
 import itertools
+import signal
 import threading
 
 import pytest
@@ -30,6 +31,8 @@ def test_a_time_limit_raises(search):
 
 @pytest.mark.parametrize("search", ENDLESS)
 def test_another_thread_runs_and_can_interrupt(search):
+    # A process in the background inherits a SIGINT that is ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         search(60)
