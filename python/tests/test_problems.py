@@ -124,7 +124,7 @@ def test_dlx_files_are_read(tmp_path):
         (lambda: subsets(2).count(time_limit=-1), "time limit"),
         (lambda: quadrille.domination(8, piece="pawn"), "pawn"),
         (lambda: quadrille.domination(8, given=["z9"]), "z9"),
-        (lambda: quadrille.tile((6, 10), "pentominos"), "none of the named sets"),
+        (lambda: quadrille.tile((6, 10), "pentominos"), "or one of dominoes"),
         (lambda: quadrille.tile("##\n\n##", "dominoes"), "line 3"),
     ],
 )
