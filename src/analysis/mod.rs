@@ -9,6 +9,7 @@ mod lists;
 pub(crate) mod modular;
 pub(crate) mod parts;
 mod prices;
+mod sparse_set;
 pub(crate) mod symmetry;
 pub(crate) mod weights;
 
@@ -17,3 +18,4 @@ pub(crate) use dominance::{Reduced, reduce};
 pub(crate) use lists::Lists;
 pub(crate) use parts::Part;
 pub(crate) use prices::PriceBound;
+pub(crate) use sparse_set::SparseSet;

@@ -80,6 +80,13 @@ impl<'a> Backtracker<'a> {
         }
     }
 
+    /// Goes back to trying options in their own order. The weights stay.
+    pub fn settle(&mut self) {
+        if let Some(weights) = &mut self.weights {
+            weights.shuffle = None;
+        }
+    }
+
     /// Searches a cube until it is finished, the budget is spent or the sink says so. The cube
     /// is left holding exactly what has not been searched.
     pub fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Spent {

@@ -37,8 +37,12 @@ pub enum Engine {
     Fixed,
     /// Improves the best solution by searching a part of it again. It proves nothing.
     Neighbourhood,
-    /// Improves a cover by local search with weights on the items. It proves nothing.
+    /// Finds and improves a cover by local search with weights on the items. It proves nothing.
     Weighting,
+    /// Looks for a solution by local search among partial ones. It proves nothing.
+    Tabu,
+    /// Backtracking for counts and lists, which prefers the items that have often failed.
+    Weighted,
 }
 
 impl Engine {
@@ -59,6 +63,8 @@ impl Engine {
         Engine::Fixed,
         Engine::Neighbourhood,
         Engine::Weighting,
+        Engine::Tabu,
+        Engine::Weighted,
     ];
 
     /// Its name, in lower case.
@@ -95,8 +101,12 @@ impl Engine {
                 ("neighbourhood", "improve the best solution by searching a part of it again")
             }
             Engine::Weighting => {
-                ("weighting", "improve a cover by local search with weights on the items")
+                ("weighting", "find or improve a cover by local search with weights on the items")
             }
+            Engine::Weighted => {
+                ("weighted", "count by branching on the items that have often failed")
+            }
+            Engine::Tabu => ("tabu", "look for a solution by local search among partial ones"),
         }
     }
 }

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::engine::Engine;
 use super::method::{Method, Slice, Status};
 use super::task::Task;
 use crate::analysis::Lists;
@@ -48,7 +49,7 @@ pub(crate) fn serves(task: &Task<'_>) -> bool {
 }
 
 pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
-    let (setup, random) = (task.setup.clone(), task.random());
+    let (setup, random) = (task.setup.clone(), task.random(Engine::Fixed));
     let allowance = setup.tuning.first_slice + ENTRY_WORK * setup.model.entries.len() as u64;
     Box::new(Subgroups {
         setup,

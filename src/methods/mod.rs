@@ -18,7 +18,9 @@ pub(crate) mod neighbourhood;
 pub(crate) mod orbits;
 pub(crate) mod restarts;
 pub(crate) mod simplex;
+pub(crate) mod tabu;
 mod task;
+pub(crate) mod weighted;
 pub(crate) mod weighting;
 
 pub use engine::Engine;

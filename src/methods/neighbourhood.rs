@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
+use super::engine::Engine;
 use super::goal::Goal;
 use super::method::{Method, Slice, Status};
 use super::task::Task;
@@ -60,7 +61,7 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
         model,
         sense: task.setup.sense.unwrap_or(Sense::Least),
         columns: Lists::columns(model),
-        random: task.random(),
+        random: task.random(Engine::Neighbourhood),
         is_allowed: Vec::new(),
         is_given: Vec::new(),
         current: None,

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::engine::Engine;
 use super::goal::Goal;
 use crate::Node;
 use crate::engine::{Backtracker, Hook, Setup};
@@ -38,10 +39,12 @@ impl<'p> Task<'p> {
             .filtering(hooks(true).reduce(both))
     }
 
-    /// Random numbers from the seed, which differ for each instance that asks.
-    pub fn random(&self) -> Random {
-        let source = self.shared(|| Mutex::new(Random::new(self.seed)));
-        Random::new(source.lock().unwrap_or_else(PoisonError::into_inner).next())
+    /// Random numbers from the seed, which differ for each instance of a method that asks. They do not
+    /// depend on the other methods, so a method goes the same way in a race as on its own.
+    pub fn random(&self, method: Engine) -> Random {
+        let sources = self.shared(|| Mutex::new(vec![Random::new(self.seed); Engine::ALL.len()]));
+        let mut sources = sources.lock().unwrap_or_else(PoisonError::into_inner);
+        Random::new(sources[method as usize].next())
     }
 
     /// The value of this type that all instances of a method share in this search.

@@ -1,20 +1,24 @@
-//! Local search with weights on the items: good solutions to covering problems, and no proof.
+//! Local search with weights on the items, for covering problems. It finds solutions, and proves nothing.
 //!
 //! It walks among the sets of options that are cheaper than the best solution. Each step mends one item
-//! that is out of its bounds, and pays for that by the flips that do least harm for what they save. Every
+//! that is out of its bounds, and makes room and pays for that by the flips that do least harm. Every
 //! item that stays out of bounds gains weight, which drives the walk out of any hollow. That is the row
 //! weighting of Gao, Yao, Weise and Li.
 
+use super::engine::Engine;
 use super::goal::Goal;
 use super::method::{Method, Slice, Status};
 use super::task::Task;
-use crate::analysis::{Lists, Part};
+use crate::analysis::{Lists, Part, SparseSet};
 use crate::engine::{Budget, Cube, Halt, Links, Sink};
 use crate::problem::{Item, Model, NO_COLOUR, Sense};
 use crate::random::Random;
 
 /// The most flips that are compared when one must save.
 const SAMPLE: usize = 64;
+
+/// The most steps for which a flip is not undone.
+const TENURE: usize = 3;
 
 /// The work, for each entry, of setting up.
 pub(crate) const ENTRY_WORK: u64 = 100;
@@ -24,14 +28,13 @@ struct Weighting<'p> {
     walk: Option<Walk>,
 }
 
-/// Where items have upper bounds too, neighbourhood search does better.
+/// Where most items have upper bounds too, `tabu` and `neighbourhood` do better.
 pub(crate) fn serves(task: &Task<'_>) -> bool {
     let model = task.setup.model;
-    let is_open = |item: &&Item| item.lo > 0 && item.hi / 4 > item.lo;
-    let others = model.items.len() - model.items.iter().filter(is_open).count();
-    task.goal == Goal::Best(1)
+    let is_wanted = task.goal == Goal::Best(1) || task.goal.finds() && task.setup.sense.is_none();
+    is_wanted
         && task.pruners.is_empty()
-        && 8 * others <= model.items.len()
+        && model.is_mostly_covering()
         && model.entries.iter().all(|entry| entry.colour == NO_COLOUR)
 }
 
@@ -41,54 +44,38 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
 
 impl Method for Weighting<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        let (setup, sense) = (&self.task.setup, self.task.setup.sense.unwrap_or(Sense::Least));
+        let setup = &self.task.setup;
         if self.walk.is_none() {
             let mut links = Links::new(setup.model, &setup.guide);
-            self.walk = links
-                .follow(cube.steps())
-                .then(|| Walk::new(setup.model, &links, sense, self.task.random()));
+            if links.follow(cube.steps()) {
+                self.walk = Some(Walk::new(
+                    setup.model,
+                    &links,
+                    setup.sense,
+                    self.task.random(Engine::Weighting),
+                ));
+            }
         }
         let Some(walk) = &mut self.walk else { return Slice::of(0, Status::GaveUp) };
-        let (mut work, mut limit) = (0, sink.cost_limit());
+        let mut work = 0;
+        let mut limit = i128::MAX;
         while work < budget.work && sink.poll() != Halt::Now {
+            limit = limit.min(sink.cost_limit());
             while walk.work < setup.tuning.poll {
-                if walk.faults.members.is_empty() && walk.cost <= limit {
+                if walk.faults.is_empty() && walk.cost <= limit {
                     let solution = walk.solution();
                     debug_assert!(setup.model.is_solution(&solution));
                     sink.found(&solution);
+                    // Without costs, that leaves it nowhere to go.
                     limit = walk.cost - 1;
                 }
                 if walk.step(limit).is_none() {
                     return Slice::of(work + walk.work, Status::GaveUp);
                 }
             }
-            (work, limit) = (work + std::mem::take(&mut walk.work), limit.min(sink.cost_limit()));
+            work += std::mem::take(&mut walk.work);
         }
         Slice::of(work, Status::Running(None))
-    }
-}
-
-/// A set of numbers that can be listed.
-struct Set {
-    members: Vec<u32>,
-    places: Vec<u32>,
-}
-
-impl Set {
-    fn new(bound: usize) -> Set {
-        Set { members: Vec::new(), places: vec![u32::MAX; bound] }
-    }
-
-    fn put(&mut self, number: u32, is_in: bool) {
-        let place = self.places[number as usize];
-        if is_in && place == u32::MAX {
-            self.places[number as usize] = self.members.len() as u32;
-            self.members.push(number);
-        } else if !is_in && place != u32::MAX {
-            self.members.swap_remove(place as usize);
-            self.members.get(place as usize).inspect(|&&moved| self.places[moved as usize] = place);
-            self.places[number as usize] = u32::MAX;
-        }
     }
 }
 
@@ -99,50 +86,58 @@ struct Walk {
     /// In the order of `columns`, if there are any.
     amounts: Vec<u64>,
     random: Random,
-    /// By option. A score is by how much its flip would lessen the weighted excess and shortfall.
+    /// By option: its oriented cost, and one over the size of that.
     costs: Vec<i128>,
-    prices: Vec<f32>,
+    rates: Vec<f32>,
     is_in: Vec<bool>,
+    /// By option: how much its flip would lessen the weighted excess and shortfall, and its last step.
     scores: Vec<i64>,
     flipped: Vec<u64>,
     /// By item.
     counts: Vec<u64>,
     weights: Vec<i64>,
     /// The items that are out of bounds, and the options whose flips would save.
-    faults: Set,
-    savers: Set,
+    faults: SparseSet,
+    savers: SparseSet,
     cost: i128,
     steps: u64,
     work: u64,
+    /// Scratch space: the options that may be flipped next.
+    candidates: Vec<u32>,
 }
 
 impl Walk {
-    fn new(model: &Model, links: &Links<'_>, sense: Sense, random: Random) -> Walk {
+    fn new(model: &Model, links: &Links<'_>, sense: Option<Sense>, random: Random) -> Walk {
         let part = Part::residual(model, &links.live_options(), links.used());
-        let (options, items) = (part.options.len(), part.model.items.len());
-        let costs: Vec<_> =
-            part.options.iter().map(|&o| sense.orient(model.cost(o).into())).collect();
+        let options = part.options.len();
+        let items = part.model.items.len();
+        let cost_of =
+            |options: &[u32]| sense.map_or(0, |sense| sense.orient(model.total_cost(options)));
+        let costs: Vec<i128> = part.options.iter().map(|&option| cost_of(&[option])).collect();
         let (columns, amounts) = Lists::columns_with_amounts(&part.model);
         let mut walk = Walk {
             given: links.chosen().to_vec(),
             columns,
             amounts,
             random,
-            prices: costs.iter().map(|cost| 1.0 / (cost.abs() as f32).max(0.5)).collect(),
+            rates: costs.iter().map(|cost| 1.0 / (cost.abs() as f32).max(0.5)).collect(),
             is_in: vec![false; options],
             scores: vec![0; options],
             flipped: vec![0; options],
             counts: vec![0; items],
             weights: vec![1; items],
-            faults: Set::new(items),
-            savers: Set::new(options),
-            cost: sense.orient(model.total_cost(links.chosen())),
-            steps: 4,
+            faults: SparseSet::new(items),
+            savers: SparseSet::new(options),
+            cost: cost_of(links.chosen()),
+            steps: TENURE as u64 + 1,
             work: ENTRY_WORK * model.entries.len() as u64,
+            candidates: Vec::new(),
             costs,
             part,
         };
-        (0..options).for_each(|option| walk.savers.put(option as u32, walk.costs[option] < 0));
+        for option in 0..options {
+            walk.savers.put(option as u32, walk.costs[option] < 0);
+        }
         for item in 0..items as u32 {
             walk.faults.put(item, walk.part.model.items[item as usize].lo > 0);
             walk.credit(item, None, 1);
@@ -151,14 +146,121 @@ impl Walk {
     }
 
     fn solution(&self) -> Vec<u32> {
-        let chosen = self.part.options.iter().zip(&self.is_in).filter(|pair| *pair.1);
-        chosen.map(|pair| *pair.0).chain(self.given.iter().copied()).collect()
+        let mut solution = self.given.clone();
+        for (&option, &is_in) in self.part.options.iter().zip(&self.is_in) {
+            if is_in {
+                solution.push(option);
+            }
+        }
+        solution
+    }
+
+    /// The result is `None` if it has nowhere to go.
+    fn step(&mut self, limit: i128) -> Option<()> {
+        self.steps += 1;
+        self.work += 20;
+        let faults = self.faults.members();
+        if let Some(&item) = faults.get(self.random.below(faults.len())) {
+            let tenure = 1 + self.random.below(TENURE) as u64;
+            let option = self.mend(item, tenure)?;
+            for place in self.part.model.span(option) {
+                let item = self.part.model.entries[place].item;
+                if self.is_over(item) {
+                    self.mend(item, 0)?;
+                }
+            }
+        }
+        while self.cost > limit {
+            self.save()?;
+        }
+        for place in 0..self.faults.members().len() {
+            let item = self.faults.members()[place];
+            self.weights[item as usize] += 1;
+            self.credit(item, None, 1);
+        }
+        Some(())
+    }
+
+    fn is_over(&self, item: u32) -> bool {
+        self.counts[item as usize] > self.part.model.items[item as usize].hi
+    }
+
+    /// Makes the best of the flips that bring an item nearer to its bounds.
+    fn mend(&mut self, item: u32, tenure: u64) -> Option<u32> {
+        let is_over = self.is_over(item);
+        self.candidates.clear();
+        for &option in &self.columns[item] {
+            if self.is_in[option as usize] == is_over {
+                self.candidates.push(option);
+            }
+        }
+        self.work += 2 * self.columns[item].len() as u64;
+        self.flip_best(tenure)
+    }
+
+    /// Makes the best of some flips that save.
+    fn save(&mut self) -> Option<u32> {
+        let savers = self.savers.members();
+        self.candidates.clear();
+        if savers.len() <= SAMPLE {
+            self.candidates.extend_from_slice(savers);
+        } else {
+            for _ in 0..SAMPLE {
+                self.candidates.push(savers[self.random.below(savers.len())]);
+            }
+        }
+        self.flip_best(0)
+    }
+
+    /// Flips the candidate with the best score for its cost, the older first. Those that were flipped
+    /// within the tenure come last.
+    fn flip_best(&mut self, tenure: u64) -> Option<u32> {
+        let merit = |option: u32| {
+            let flipped = self.flipped[option as usize];
+            let gain = self.scores[option as usize] as f32 * self.rates[option as usize];
+            (flipped + tenure < self.steps, gain, !flipped)
+        };
+        let mut best = *self.candidates.first()?;
+        let mut most = merit(best);
+        for &option in &self.candidates[1..] {
+            if merit(option) > most {
+                best = option;
+                most = merit(option);
+            }
+        }
+        self.work += 40 + 10 * self.candidates.len() as u64;
+        self.flip(best);
+        Some(best)
+    }
+
+    fn flip(&mut self, option: u32) {
+        let score = self.scores[option as usize];
+        let was_in = self.is_in[option as usize];
+        for place in self.part.model.span(option) {
+            let item = self.part.model.entries[place].item;
+            let amount = self.part.model.amount(place);
+            let bounds = self.part.model.items[item as usize];
+            let before = self.counts[item as usize];
+            let count = if was_in { before - amount } else { before + amount };
+            self.counts[item as usize] = count;
+            self.faults.put(item, !(bounds.lo..=bounds.hi).contains(&count));
+            self.credit(item, Some(before), self.weights[item as usize]);
+            self.work += 30;
+        }
+        self.scores[option as usize] = -score;
+        self.is_in[option as usize] = !was_in;
+        self.flipped[option as usize] = self.steps;
+        let cost = self.costs[option as usize];
+        let change = if was_in { -cost } else { cost };
+        self.cost += change;
+        self.savers.put(option, change > 0);
     }
 
     /// Adds `weight` times an item's worth to the scores of its options, and takes off its worth at an
     /// `earlier` count.
     fn credit(&mut self, item: u32, earlier: Option<u64>, weight: i64) {
-        let (count, bounds) = (self.counts[item as usize], self.part.model.items[item as usize]);
+        let count = self.counts[item as usize];
+        let bounds = self.part.model.items[item as usize];
         let change = |amount, is_in| {
             let before = earlier.map_or(0, |count| worth(bounds, count, amount, is_in));
             weight * (worth(bounds, count, amount, is_in) - before)
@@ -178,65 +280,6 @@ impl Walk {
             }
         }
         self.work += 12 + 3 * options.len() as u64;
-    }
-
-    fn flip(&mut self, option: u32) {
-        let place = option as usize;
-        let (score, was_in) = (self.scores[place], self.is_in[place]);
-        for entry in self.part.model.span(option) {
-            let item = self.part.model.entries[entry].item;
-            let amount = self.part.model.amount(entry);
-            let (before, bounds) =
-                (self.counts[item as usize], self.part.model.items[item as usize]);
-            let count = if was_in { before - amount } else { before + amount };
-            self.counts[item as usize] = count;
-            self.faults.put(item, !(bounds.lo..=bounds.hi).contains(&count));
-            self.credit(item, Some(before), self.weights[item as usize]);
-            self.work += 30;
-        }
-        (self.scores[place], self.is_in[place], self.flipped[place]) =
-            (-score, !was_in, self.steps);
-        let change = if was_in { -self.costs[place] } else { self.costs[place] };
-        self.cost += change;
-        self.savers.put(option, change > 0);
-    }
-
-    /// The flip with the best score for its cost, the older first, but for those just made.
-    fn best(&self, options: impl Iterator<Item = u32>, tenure: u64) -> Option<u32> {
-        let merit = |option: u32| {
-            let flipped = self.flipped[option as usize];
-            let rate = self.scores[option as usize] as f32 * self.prices[option as usize];
-            ((flipped + tenure < self.steps, rate, !flipped), option)
-        };
-        options.map(merit).reduce(|a, b| if b.0 > a.0 { b } else { a }).map(|best| best.1)
-    }
-
-    /// The result is `None` if it has nowhere to go.
-    fn step(&mut self, limit: i128) -> Option<()> {
-        self.steps += 1;
-        if let Some(&item) = self.faults.members.get(self.random.below(self.faults.members.len())) {
-            let is_over = self.counts[item as usize] > self.part.model.items[item as usize].hi;
-            let options =
-                self.columns[item].iter().copied().filter(|&o| self.is_in[o as usize] == is_over);
-            let tenure = 1 + self.random.below(3) as u64;
-            self.work += 40 + 8 * self.columns[item].len() as u64;
-            self.flip(self.best(options, tenure)?);
-        }
-        while self.cost > limit {
-            let (savers, mut random) = (&self.savers.members, Random::new(self.random.next()));
-            let pick = |turn| {
-                savers[if savers.len() <= SAMPLE { turn } else { random.below(savers.len()) }]
-            };
-            self.work += 40 + 12 * savers.len().min(SAMPLE) as u64;
-            self.flip(self.best((0..savers.len().min(SAMPLE)).map(pick), 0)?);
-        }
-        for place in 0..self.faults.members.len() {
-            let item = self.faults.members[place];
-            self.weights[item as usize] += 1;
-            self.credit(item, None, 1);
-        }
-        self.work += 20;
-        Some(())
     }
 }
 

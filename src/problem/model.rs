@@ -197,6 +197,12 @@ impl Model {
         self.is_choosable(option) && self.terms(option).all(fits)
     }
 
+    /// Whether most of the items that call for options have room for many more than they need.
+    pub fn is_mostly_covering(&self) -> bool {
+        let needy = self.items.iter().filter(|item| item.lo > 0);
+        2 * needy.clone().filter(|item| item.hi / 4 > item.lo).count() > needy.count()
+    }
+
     /// Whether distinct options are a solution, by the definition.
     pub fn is_solution(&self, options: &[u32]) -> bool {
         let mut held = vec![(0, NO_COLOUR); self.items.len()];

@@ -2,7 +2,7 @@
 
 use super::log::{Literal, Log};
 use super::prover::{Claim, Outcome, Prover};
-use crate::methods::learning::{Refuter, Subject, Verdict};
+use crate::methods::learning::{Change, Refuter, Subject, Verdict};
 use crate::work::WorkBudget;
 
 /// The most work between two writings, so that few clauses wait.
@@ -30,13 +30,16 @@ impl Prover for Clauses {
             budget.limit = limit.min(budget.spent + PORTION);
             let verdict = refuter.run(budget, nodes);
             budget.limit = limit;
-            for (is_learnt, clause) in refuter.take_lessons() {
+            for (change, clause) in refuter.take_lessons() {
                 let literal = |(subject, is_true)| match subject {
                     Subject::Option(option) => (option + 1, is_true),
                     Subject::Colour(entry) => (log.colour(entry), is_true),
                 };
                 let clause: Vec<Literal> = clause.into_iter().map(literal).collect();
-                if is_learnt { log.clause(clause) } else { log.forget(clause) }
+                match change {
+                    Change::Learnt => log.clause(clause),
+                    Change::Forgotten => log.forget(clause),
+                }
             }
             match verdict {
                 // It may be only the portion that has run out.

@@ -186,6 +186,19 @@ impl<'a> Links<'a> {
         steps[self.depth()..].iter().all(|step| self.apply(step.decision))
     }
 
+    /// Chooses each option that an item cannot do without. If the result is false, some item cannot be met.
+    pub fn make_forced_moves(&mut self) -> bool {
+        loop {
+            let option = match self.quick_choice(None) {
+                Branching::Dead(_) => return false,
+                Branching::Item { item, degree: 1 } => self.column(item).next(),
+                _ => None,
+            };
+            let Some(option) = option else { return true };
+            self.apply(Decision::In(option));
+        }
+    }
+
     /// Applies a decision, unless it clashes with the earlier ones.
     pub fn apply(&mut self, decision: Decision) -> bool {
         let mut mark = Mark { decision, hidden: self.hidden.len(), siblings: 0 };

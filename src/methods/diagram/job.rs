@@ -243,6 +243,7 @@ impl Job {
                 }
                 *work = planner.work() - start;
                 if has_more {
+                    progress.cost = planner.cost_so_far().filter(|cost| cost.is_finite());
                     return Some(Phase::Planning(residual, planner));
                 }
                 let (residual, order, is_tree) = planner.finish(residual)?;

@@ -89,7 +89,7 @@ pub(super) struct PathPlanner {
     /// Guesses at the work of counting in this order, and in the best.
     cost: f64,
     pub to_beat: f64,
-    trials: u32,
+    pub trials: u32,
     random: Random,
     pub best: Option<Order>,
     pub work: u64,

@@ -23,6 +23,8 @@ const PLANNING_PART: f64 = 1.0 / 16.0;
 const MOST_WORK: f64 = 5e7;
 const MOST_TREES: u64 = 16;
 
+const FEW_PATHS: u32 = 2;
+
 enum Trial {
     Tree(Box<TreePlanner>),
     Path(Box<PathPlanner>),
@@ -54,6 +56,18 @@ impl Planner {
                 Trial::Tree(planner) => planner.work(),
                 Trial::Path(planner) => planner.work,
             }
+    }
+
+    /// The cost of the best order so far, once a tree and a few paths have been tried. Later trials seldom
+    /// gain much.
+    pub fn cost_so_far(&self) -> Option<f64> {
+        match &self.trial {
+            Trial::Tree(_) if self.trees_tried == 0 => None,
+            Trial::Tree(_) => Some(self.tree_cost().min(self.path_cost())),
+            Trial::Path(planner) => {
+                (planner.trials >= FEW_PATHS).then(|| self.tree_cost().min(planner.to_beat))
+            }
+        }
     }
 
     /// Takes a small step. The result is false once the plan is final.

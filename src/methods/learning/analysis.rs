@@ -2,8 +2,9 @@
 //! literals that the others imply (Sörensson and Biere).
 
 use super::Literal;
+use super::assignment::{Assignment, Conflict, Reason};
 use super::order::Order;
-use super::propagator::{Conflict, Propagator};
+use super::propagator::Propagator;
 
 /// How deep the causes of a literal are followed.
 const DEPTH: u32 = 64;
@@ -23,84 +24,160 @@ pub(super) struct Analysis {
     /// By variable.
     marks: Vec<Mark>,
     marked: Vec<u32>,
-    /// By level: whether the clause has it.
-    has_level: Vec<bool>,
+    /// The marked literals of the conflict's level that have not been resolved away.
+    unresolved: usize,
+    levels: Levels,
     work: u64,
 }
 
 impl Analysis {
     pub fn new(variables: usize) -> Analysis {
-        let (marks, has_level) = (vec![Mark::None; variables], vec![false; variables + 1]);
-        Analysis { clause: Vec::new(), marks, marked: Vec::new(), has_level, work: 0 }
+        Analysis {
+            clause: Vec::new(),
+            marks: vec![Mark::None; variables],
+            marked: Vec::new(),
+            unresolved: 0,
+            levels: Levels { stamps: vec![0; variables + 1], stamp: 0 },
+            work: 0,
+        }
     }
 
-    /// Finds the clause of a conflict above level 0, and gives its *glue*: its number of lower levels.
+    /// Finds the clause of a conflict above level 0, and gives its glue. The variables on the way
+    /// become more active.
     pub fn learn(
         &mut self,
         propagator: &mut Propagator,
         conflict: Conflict,
         order: &mut Order,
     ) -> u32 {
-        let (level, mut place) = (propagator.now.starts.len() as u32, propagator.now.trail.len());
-        let ((mut reason, mut extra), mut open) = (conflict, 0);
-        let mut variable = extra.map_or(u32::MAX, |literal| literal / 2);
-        self.clause.clear();
-        self.clause.push(0);
-        self.clause[0] = loop {
-            propagator.touch(reason);
-            let mut visit = |cause: Literal| {
-                let (variable, mark) = (cause / 2, &mut self.marks[cause as usize / 2]);
-                let at = propagator.now.levels[variable as usize];
-                self.work += 8;
-                if *mark == Mark::None && at > 0 {
-                    *mark = Mark::Seen;
-                    self.marked.push(variable);
-                    if at == level { open += 1 } else { self.clause.push(cause ^ 1) }
-                }
-                true
-            };
-            extra.take().map(|literal| visit(literal ^ 1));
-            propagator.causes(reason, variable, visit);
-            let trail = &propagator.now.trail[..place];
-            place =
-                trail.iter().rposition(|&l| self.marks[l as usize / 2] == Mark::Seen).unwrap_or(0);
-            (variable, open) = (trail[place] / 2, open - 1);
-            if open == 0 {
-                break trail[place] ^ 1;
-            }
-            reason = propagator.now.reasons[variable as usize];
-        };
-        self.marked.iter().for_each(|&variable| order.bump(variable));
+        let implication_point = self.resolve(propagator, conflict);
+        for &variable in &self.marked {
+            order.bump(variable);
+        }
         self.work += 50 * self.marked.len() as u64;
+        let glue = self.levels.gather(&self.clause, &propagator.now);
+        self.minimise(propagator);
 
-        let level_of = |literal: Literal| propagator.now.levels[literal as usize / 2] as usize;
-        let mut clause = std::mem::take(&mut self.clause);
-        let is_new = |&level: &usize| !std::mem::replace(&mut self.has_level[level], true);
-        let levels: Vec<usize> = clause[1..].iter().copied().map(level_of).filter(is_new).collect();
-        let first = clause[0];
-        clause.retain(|&literal| literal == first || !self.follows(propagator, literal / 2, DEPTH));
-        let highest = (1..clause.len()).max_by_key(|&place| level_of(clause[place]));
-        highest.inspect(|&highest| clause.swap(1, highest));
-        self.clause = clause;
-        levels.iter().for_each(|&level| self.has_level[level] = false);
-        self.marked.drain(..).for_each(|variable| self.marks[variable as usize] = Mark::None);
+        let clause = &mut self.clause;
+        clause.insert(0, implication_point ^ 1);
+        let highest = (1..clause.len()).max_by_key(|&place| propagator.now.level_of(clause[place]));
+        if let Some(highest) = highest {
+            clause.swap(1, highest);
+        }
+        for variable in self.marked.drain(..) {
+            self.marks[variable as usize] = Mark::None;
+        }
         propagator.work += std::mem::take(&mut self.work);
-        levels.len() as u32
+        glue
     }
 
-    /// Whether the causes of a variable's value follow from the clause.
-    fn follows(&mut self, propagator: &Propagator, variable: u32, depth: u32) -> bool {
-        propagator.causes(propagator.now.reasons[variable as usize], variable, |cause| {
-            let (cause, level) = (cause / 2, propagator.now.levels[cause as usize / 2] as usize);
+    /// Resolves until one literal of the conflict's level is left, and gives that. Those of the lower
+    /// levels are left in the clause.
+    fn resolve(&mut self, propagator: &mut Propagator, conflict: Conflict) -> Literal {
+        self.clause.clear();
+        if let Some(literal) = conflict.literal {
+            self.add_cause(literal ^ 1, &propagator.now);
+        }
+        self.add_causes(propagator, conflict.reason, conflict.literal);
+        let mut place = propagator.now.trail.len();
+        loop {
+            place -= 1;
+            let literal = propagator.now.trail[place];
+            if self.marks[literal as usize / 2] == Mark::Seen {
+                self.unresolved -= 1;
+                if self.unresolved == 0 {
+                    return literal;
+                }
+                self.add_causes(propagator, propagator.now.reason_for(literal), Some(literal));
+            }
+        }
+    }
+
+    fn add_causes(&mut self, propagator: &mut Propagator, reason: Reason, of: Option<Literal>) {
+        let Propagator { clauses, now, .. } = propagator;
+        if let Reason::Clause(clause) = reason
+            && clauses.may_rise(clause)
+        {
+            let levels = self.levels.gather(clauses.literals(clause), now);
+            clauses.touch(clause, levels - 1);
+        }
+        propagator.all_causes(reason, of, |cause| {
+            self.add_cause(cause, &propagator.now);
+            true
+        });
+    }
+
+    #[inline]
+    fn add_cause(&mut self, cause: Literal, now: &Assignment) {
+        self.work += 8;
+        let level = now.level_of(cause);
+        if level == 0 || self.marks[cause as usize / 2] != Mark::None {
+            return;
+        }
+        self.mark(cause, Mark::Seen);
+        if level == now.level() {
+            self.unresolved += 1;
+        } else {
+            self.clause.push(cause ^ 1);
+        }
+    }
+
+    #[inline]
+    fn mark(&mut self, literal: Literal, mark: Mark) {
+        self.marks[literal as usize / 2] = mark;
+        self.marked.push(literal / 2);
+    }
+
+    /// Drops the literals that follow from the others. The clause's levels must have been gathered.
+    fn minimise(&mut self, propagator: &Propagator) {
+        let mut kept = 0;
+        for place in 0..self.clause.len() {
+            let literal = self.clause[place];
+            if !self.follows(propagator, literal ^ 1, DEPTH) {
+                self.clause[kept] = literal;
+                kept += 1;
+            }
+        }
+        self.clause.truncate(kept);
+    }
+
+    /// Whether the causes of a true literal follow from the clause.
+    fn follows(&mut self, propagator: &Propagator, literal: Literal, depth: u32) -> bool {
+        propagator.all_causes(propagator.now.reason_for(literal), Some(literal), |cause| {
             self.work += 14;
-            if level == 0 || self.marks[cause as usize] != Mark::None {
-                return self.marks[cause as usize] != Mark::Needed;
+            let level = propagator.now.level_of(cause);
+            let mark = self.marks[cause as usize / 2];
+            if level == 0 || mark != Mark::None {
+                return mark != Mark::Needed;
             }
             let follows =
-                self.has_level[level] && depth > 0 && self.follows(propagator, cause, depth - 1);
-            self.marks[cause as usize] = if follows { Mark::Seen } else { Mark::Needed };
-            self.marked.push(cause);
+                self.levels.has(level) && depth > 0 && self.follows(propagator, cause, depth - 1);
+            self.mark(cause, if follows { Mark::Seen } else { Mark::Needed });
             follows
         })
+    }
+}
+
+/// A set of levels: those that bear the latest stamp.
+struct Levels {
+    stamps: Vec<u64>,
+    stamp: u64,
+}
+
+impl Levels {
+    /// Becomes the levels of some literals, and gives their number.
+    fn gather(&mut self, literals: &[Literal], now: &Assignment) -> u32 {
+        self.stamp += 1;
+        let mut count = 0;
+        for &literal in literals {
+            let stamp = &mut self.stamps[now.level_of(literal)];
+            count += u32::from(*stamp != self.stamp);
+            *stamp = self.stamp;
+        }
+        count
+    }
+
+    fn has(&self, level: usize) -> bool {
+        self.stamps[level] == self.stamp
     }
 }

@@ -13,18 +13,32 @@ const MOST_CLAUSES: usize = 16;
 pub(super) fn multiply_out(cubes: &[Vec<Literal>]) -> Option<Vec<Vec<Literal>>> {
     let mut clauses = vec![Vec::new()];
     for cube in cubes {
-        let mut longer: Vec<Vec<Literal>> = Vec::new();
-        for (clause, &literal) in clauses.iter().flat_map(|c| cube.iter().map(move |l| (c, l))) {
-            let new: Vec<_> =
-                clause.iter().copied().filter(|&l| l != literal).chain([literal]).collect();
-            let is_within = |a: &[Literal], b: &[Literal]| a.iter().all(|l| b.contains(l));
-            if !clause.contains(&(literal ^ 1)) && !longer.iter().any(|old| is_within(old, &new)) {
-                longer.retain(|old| !is_within(&new, old));
-                longer.push(new);
+        let mut products = Vec::new();
+        for clause in &clauses {
+            for &literal in cube {
+                add_product(&mut products, clause, literal);
+                if products.len() > MOST_CLAUSES {
+                    return None;
+                }
             }
-            (longer.len() <= MOST_CLAUSES).then_some(())?;
         }
-        clauses = longer;
+        clauses = products;
     }
-    (clauses.len() <= 1 + cubes.iter().map(Vec::len).sum::<usize>()).then_some(clauses)
+    let literals: usize = cubes.iter().map(Vec::len).sum();
+    (clauses.len() <= literals + 1).then_some(clauses)
+}
+
+/// Adds a clause with one more literal, unless that is always true or another implies it.
+fn add_product(products: &mut Vec<Vec<Literal>>, clause: &[Literal], literal: Literal) {
+    let mut new = clause.to_vec();
+    new.retain(|&other| other != literal);
+    new.push(literal);
+    if !clause.contains(&(literal ^ 1)) && !products.iter().any(|old| subsumes(old, &new)) {
+        products.retain(|old| !subsumes(&new, old));
+        products.push(new);
+    }
+}
+
+fn subsumes(clause: &[Literal], other: &[Literal]) -> bool {
+    clause.iter().all(|literal| other.contains(literal))
 }

@@ -35,73 +35,100 @@ pub(super) struct Meaning {
 }
 
 impl Meaning {
-    pub fn solution(&self, is_true: impl Fn(Literal) -> bool) -> Vec<u32> {
-        let own = (0..).zip(&self.options).filter(|(_, literal)| literal.is_some_and(&is_true));
-        let first = |(options, cubes): &(Vec<u32>, Vec<Vec<Literal>>)| {
-            Some(options[cubes.iter().position(|cube| cube.iter().all(|&l| is_true(l)))?])
-        };
-        own.map(|(option, _)| option).chain(self.eliminated.iter().filter_map(first)).collect()
+    pub fn solution(&self, is_true: &dyn Fn(Literal) -> bool) -> Vec<u32> {
+        let mut solution = Vec::new();
+        for (option, literal) in (0..).zip(&self.options) {
+            if literal.is_some_and(is_true) {
+                solution.push(option);
+            }
+        }
+        for (options, cubes) in &self.eliminated {
+            let holds = |cube: &Vec<Literal>| cube.iter().all(|&literal| is_true(literal));
+            solution.extend(cubes.iter().position(holds).map(|place| options[place]));
+        }
+        solution
+    }
+
+    /// The literals of the colours that an option gives.
+    fn cube(&self, model: &Model, option: u32) -> Vec<Literal> {
+        let mut cube = Vec::new();
+        for entry in model.row(option) {
+            if entry.colour != NO_COLOUR {
+                cube.push(self.colours[entry]);
+            }
+        }
+        cube
     }
 }
 
 impl Formula {
-    /// An option with no primary item is free to be chosen here. If it `eliminates`, some solutions are lost, but never the last.
+    /// An option with no primary item is free to be chosen here. If it `eliminates`, some solutions are
+    /// lost, but never the last.
     pub fn new(model: &Model, eliminates: bool) -> (Formula, Meaning) {
         let (columns, amounts) = Lists::columns_with_amounts(model);
         let largest = model.largest_amounts();
-        let (clauses, members) = (Lists::new(), Lists::new());
-        let mut formula =
-            Formula { variables: 0, clauses, members, most: Vec::new(), sums: Vec::new() };
+        let mut formula = Formula {
+            variables: 0,
+            clauses: Lists::new(),
+            members: Lists::new(),
+            most: Vec::new(),
+            sums: Vec::new(),
+        };
         let (colours, mut rivals) = formula.colours(model);
         let options = vec![Some(0); model.option_count()];
         let mut meaning = Meaning { options, colours, eliminated: Vec::new() };
-        let colours = &meaning.colours;
-        let cube = |option: u32| model.row(option).iter().filter_map(|e| colours.get(e).copied());
         let mut items = Vec::new();
         for (item, bounds) in (0..).zip(&model.items) {
-            let only_colours = |&option: &u32| cube(option).count() + 1 == model.row(option).len();
-            let options = &columns[item];
-            let suits = eliminates
-                && bounds.lo == 1
-                && largest[item as usize] == 1
-                && options.len() <= MOST_CUBES;
-            let cubes = (suits && options.iter().all(only_colours))
-                .then(|| Vec::from_iter(options.iter().map(|&option| cube(option).collect())));
-            let Some((clauses, cubes)) =
-                cubes.and_then(|cubes| Some((multiply_out(&cubes)?, cubes)))
-            else {
+            let suits = eliminates && bounds.lo == 1 && largest[item as usize] == 1;
+            if !suits || !formula.eliminate(model, &columns[item], &mut meaning) {
                 items.push(item);
-                continue;
-            };
-            clauses.into_iter().for_each(|clause| formula.clauses.push(clause));
-            options.iter().for_each(|&option| meaning.options[option as usize] = None);
-            meaning.eliminated.push((options.to_vec(), cubes));
+            }
         }
-        for (option, literal) in (0..).zip(&mut meaning.options) {
-            let Some(literal) = literal else { continue };
-            *literal = formula.variable();
-            cube(option).for_each(|colour| formula.clauses.push([*literal ^ 1, colour]));
-            for entry in model.row(option).iter().filter(|entry| entry.colour == NO_COLOUR) {
-                rivals[entry.item as usize].push(*literal);
+        for option in model.options() {
+            if meaning.options[option as usize].is_none() {
+                continue;
+            }
+            let literal = formula.variable();
+            meaning.options[option as usize] = Some(literal);
+            for entry in model.row(option) {
+                if entry.colour == NO_COLOUR {
+                    rivals[entry.item as usize].push(literal);
+                } else {
+                    formula.clauses.push([literal ^ 1, meaning.colours[entry]]);
+                }
             }
         }
         for item in items {
-            let (bounds, literals) = (model.items[item as usize], &rivals[item as usize]);
+            let bounds = model.items[item as usize];
+            let literals = &rivals[item as usize];
             if largest[item as usize] > 1 {
                 formula.sum(literals, &amounts[columns.span(item)], bounds);
-                continue;
+            } else {
+                formula.at_least(literals, bounds.lo);
+                formula.at_most(literals, bounds.hi);
             }
-            match (literals.len() as u64).checked_sub(bounds.lo) {
-                None => formula.clauses.push([]),
-                Some(0) => literals.iter().for_each(|&literal| formula.clauses.push([literal])),
-                Some(_) if bounds.lo == 1 => formula.clauses.push(literals.iter().copied()),
-                Some(spare) => {
-                    formula.limit(&Vec::from_iter(literals.iter().map(|l| l ^ 1)), spare)
-                }
-            }
-            formula.limit(literals, bounds.hi);
         }
         (formula, meaning)
+    }
+
+    /// States an item that needs one of these options by their colours alone, if it can.
+    fn eliminate(&mut self, model: &Model, options: &[u32], meaning: &mut Meaning) -> bool {
+        let only_colours = |&option: &u32| {
+            model.row(option).iter().filter(|entry| entry.colour == NO_COLOUR).count() == 1
+        };
+        if options.len() > MOST_CUBES || !options.iter().all(only_colours) {
+            return false;
+        }
+        let cubes: Vec<_> = options.iter().map(|&option| meaning.cube(model, option)).collect();
+        let Some(clauses) = multiply_out(&cubes) else { return false };
+        for clause in clauses {
+            self.clauses.push(clause);
+        }
+        for &option in options {
+            meaning.options[option as usize] = None;
+        }
+        meaning.eliminated.push((options.to_vec(), cubes));
+        true
     }
 
     /// The literal of each coloured entry, and by item, those of its colours that must be kept apart.
@@ -110,14 +137,16 @@ impl Formula {
         entries.retain(|entry| !model.items[entry.item as usize].primary);
         entries.sort_unstable();
         entries.dedup();
-        let (mut colours, mut rivals) = (HashMap::default(), vec![Vec::new(); model.items.len()]);
+        let mut colours = HashMap::default();
+        let mut rivals = vec![Vec::new(); model.items.len()];
         for palette in entries.chunk_by(|a, b| a.item == b.item) {
             if let &[one, other] = palette
                 && one.colour != NO_COLOUR
             {
                 // Two colours are the two values of one variable.
                 let literal = self.variable();
-                colours.extend([(one, literal), (other, literal ^ 1)]);
+                colours.insert(one, literal);
+                colours.insert(other, literal ^ 1);
                 continue;
             }
             for &entry in palette.iter().filter(|entry| entry.colour != NO_COLOUR) {
@@ -151,10 +180,28 @@ impl Formula {
         }
     }
 
-    fn limit(&mut self, literals: &[Literal], most: u64) {
+    fn at_least(&mut self, literals: &[Literal], least: u64) {
+        match (literals.len() as u64).checked_sub(least) {
+            None => self.clauses.push([]),
+            Some(0) => {
+                for &literal in literals {
+                    self.clauses.push([literal]);
+                }
+            }
+            Some(_) if least == 1 => self.clauses.push(literals.iter().copied()),
+            Some(spare) => {
+                let negations: Vec<Literal> = literals.iter().map(|literal| literal ^ 1).collect();
+                self.at_most(&negations, spare);
+            }
+        }
+    }
+
+    fn at_most(&mut self, literals: &[Literal], most: u64) {
         if most == 1 && literals.len() <= PAIRED {
-            for (place, a) in literals.iter().enumerate() {
-                literals[..place].iter().for_each(|b| self.clauses.push([a ^ 1, b ^ 1]));
+            for (place, one) in literals.iter().enumerate() {
+                for other in &literals[..place] {
+                    self.clauses.push([one ^ 1, other ^ 1]);
+                }
             }
         } else if (literals.len() as u64).checked_sub(most) == Some(1) {
             self.clauses.push(literals.iter().map(|literal| literal ^ 1));

@@ -5,22 +5,30 @@
 //! show that there is no solution.
 
 mod analysis;
+mod assignment;
+mod clauses;
 mod elimination;
 mod formula;
+mod limits;
 mod order;
+mod phases;
 mod propagator;
 #[cfg(feature = "proof")]
 mod refuter;
+mod schedule;
 mod search;
 mod sums;
 mod walk;
 
+#[cfg(feature = "proof")]
+pub(crate) use clauses::Change;
 use formula::{Formula, Meaning};
 #[cfg(feature = "proof")]
 pub(crate) use refuter::{Refuter, Subject};
 use search::Search;
 pub(crate) use search::Verdict;
 
+use super::engine::Engine;
 use super::goal::Goal;
 use super::method::{Method, Slice, Status};
 use super::task::Task;
@@ -68,11 +76,12 @@ impl Method for Learning<'_> {
         };
         let halt = &mut || sink.poll() == Halt::Now;
         let mut work_budget = WorkBudget::new(budget.work, halt);
-        let before = search.conflicts;
+        let before = search.conflicts();
         let verdict = search.run(&mut work_budget, before.saturating_add(budget.nodes));
-        let nodes = search.conflicts - before;
+        let nodes = search.conflicts() - before;
         let work = work_budget.spent;
-        let is_too_large = search.propagator.bytes() > LEAST_MEMORY.max(self.task.memory);
+        let is_too_large =
+            search.propagator.clauses.learnt_bytes > LEAST_MEMORY.max(self.task.memory);
         let status = match verdict {
             Verdict::Refuted => Status::Finished,
             Verdict::Unknown if is_too_large => Status::GaveUp,
@@ -88,12 +97,13 @@ impl Learning<'_> {
     fn translate(&self, cube: &Cube) -> Option<Translation> {
         let setup = &self.task.setup;
         let mut links = Links::new(setup.model, &setup.guide);
-        if !links.follow(cube.steps()) {
+        if !links.follow(cube.steps()) || !links.make_forced_moves() {
             return None;
         }
         let part = Part::residual(setup.model, &links.live_options(), links.used());
         let (formula, meaning) = Formula::new(&part.model, !self.enumerates);
-        let search = Search::new(formula, self.task.random(), setup.tuning.first_conflicts)?;
+        let search =
+            Search::new(formula, self.task.random(Engine::Learning), setup.tuning.first_conflicts)?;
         Some(Translation { given: links.chosen().to_vec(), part, meaning, search })
     }
 
@@ -103,7 +113,7 @@ impl Learning<'_> {
         let Some(Translation { given, part, meaning, search }) = &mut self.state else {
             return Status::GaveUp;
         };
-        let chosen = meaning.solution(|literal| search.is_true(literal));
+        let chosen = meaning.solution(&|literal| search.is_true(literal));
         let options: Vec<u32> = part.lift(&chosen).chain(given.iter().copied()).collect();
         let cost = setup.sense.map_or(0, |sense| sense.orient(setup.model.total_cost(&options)));
         let is_wanted = (goal.finds() || goal.is_single()) && sink.takes_solutions();

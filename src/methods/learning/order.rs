@@ -14,11 +14,22 @@ pub(super) struct Order {
 
 impl Order {
     pub fn new(variables: usize, random: &mut Random) -> Order {
-        let activities = (0..variables).map(|_| random.fraction() / 1024.0).collect();
-        let mut order =
-            Order { activities, increment: 1.0, heap: Vec::new(), places: vec![ABSENT; variables] };
-        (0..variables as u32).for_each(|variable| order.insert(variable));
+        let mut order = Order {
+            activities: Vec::new(),
+            increment: 1.0,
+            heap: Vec::new(),
+            places: vec![ABSENT; variables],
+        };
+        for variable in 0..variables as u32 {
+            order.activities.push(random.fraction() / 1024.0);
+            order.insert(variable);
+        }
         order
+    }
+
+    #[inline]
+    pub fn activity(&self, variable: u32) -> f64 {
+        self.activities[variable as usize]
     }
 
     #[inline]
@@ -32,8 +43,9 @@ impl Order {
     #[inline]
     pub fn bump(&mut self, variable: u32) {
         self.activities[variable as usize] += self.increment;
-        if self.places[variable as usize] != ABSENT {
-            self.raise(variable, self.places[variable as usize] as usize);
+        let place = self.places[variable as usize];
+        if place != ABSENT {
+            self.raise(variable, place as usize);
         }
     }
 
@@ -41,40 +53,56 @@ impl Order {
     pub fn decay(&mut self, factor: f64) {
         self.increment /= factor;
         if self.increment > 1e100 {
-            self.activities.iter_mut().for_each(|activity| *activity *= 1e-100);
+            for activity in &mut self.activities {
+                *activity *= 1e-100;
+            }
             self.increment *= 1e-100;
         }
     }
 
-    /// Takes out the most active.
-    pub fn pop(&mut self) -> Option<u32> {
-        let last = self.heap.pop()?;
-        let top = self.heap.first().copied().unwrap_or(last);
-        let (mut place, key) = (0, |variable: u32| self.activities[variable as usize]);
-        while let Some(&left) = self.heap.get(2 * place + 1) {
-            let is_right =
-                self.heap.get(2 * place + 2).is_some_and(|&right| key(right) > key(left));
-            let next = 2 * place + 1 + usize::from(is_right);
-            let child = self.heap[next];
-            if key(child) <= key(last) {
-                break;
-            }
-            (self.heap[place], self.places[child as usize], place) = (child, place as u32, next);
-        }
-        if top != last {
-            (self.heap[place], self.places[last as usize]) = (last, place as u32);
-        }
+    pub fn most_active(&self) -> Option<u32> {
+        self.heap.first().copied()
+    }
+
+    /// Takes out the most active. There must be one.
+    pub fn pop(&mut self) {
+        let top = self.heap.swap_remove(0);
         self.places[top as usize] = ABSENT;
-        Some(top)
+        if let Some(last) = self.most_active() {
+            self.lower(last);
+        }
     }
 
     fn raise(&mut self, variable: u32, mut place: usize) {
-        let activity = self.activities[variable as usize];
-        while place > 0 && self.activities[self.heap[(place - 1) / 2] as usize] < activity {
-            let parent = self.heap[(place - 1) / 2];
-            (self.heap[place], self.places[parent as usize]) = (parent, place as u32);
-            place = (place - 1) / 2;
+        while place > 0 {
+            let above = (place - 1) / 2;
+            if self.activity(self.heap[above]) >= self.activity(variable) {
+                break;
+            }
+            self.put(self.heap[above], place);
+            place = above;
         }
-        (self.heap[place], self.places[variable as usize]) = (variable, place as u32);
+        self.put(variable, place);
+    }
+
+    /// Lets a variable sink from the top.
+    fn lower(&mut self, variable: u32) {
+        let mut place = 0;
+        while let Some(&left) = self.heap.get(2 * place + 1) {
+            let right = self.heap.get(2 * place + 2).copied().unwrap_or(left);
+            let below = 2 * place + 1 + usize::from(self.activity(right) > self.activity(left));
+            if self.activity(self.heap[below]) <= self.activity(variable) {
+                break;
+            }
+            self.put(self.heap[below], place);
+            place = below;
+        }
+        self.put(variable, place);
+    }
+
+    #[inline]
+    fn put(&mut self, variable: u32, place: usize) {
+        self.heap[place] = variable;
+        self.places[variable as usize] = place as u32;
     }
 }

@@ -1,6 +1,7 @@
 //! The learner for a proof: on a whole problem, and telling each clause that it learns or forgets.
 
 use super::Literal;
+use super::clauses::Change;
 use super::elimination::multiply_out;
 use super::formula::{Formula, Meaning};
 use super::search::{Search, Verdict};
@@ -17,8 +18,8 @@ pub(crate) enum Subject {
     Colour(Entry),
 }
 
-/// Whether a clause is learnt or forgotten, and its literals.
-pub(crate) type Lesson = (bool, Vec<(Subject, bool)>);
+/// A clause that is learnt or forgotten, by its literals.
+pub(crate) type Lesson = (Change, Vec<(Subject, bool)>);
 
 pub(crate) struct Refuter {
     /// It is `None` if the formula is plainly false.
@@ -27,7 +28,7 @@ pub(crate) struct Refuter {
     /// By variable.
     subjects: Vec<Subject>,
     /// The clauses that stand for eliminated items, until they have been told.
-    first_lessons: Vec<(bool, Vec<Literal>)>,
+    first_lessons: Vec<(Change, Vec<Literal>)>,
 }
 
 impl Refuter {
@@ -62,10 +63,10 @@ impl Refuter {
             subjects[literal as usize / 2] = Subject::Colour(entry);
         }
         let clauses = meaning.eliminated.iter().filter_map(|(_, cubes)| multiply_out(cubes));
-        let first_lessons = clauses.flatten().map(|clause| (true, clause)).collect();
+        let first_lessons = clauses.flatten().map(|clause| (Change::Learnt, clause)).collect();
         let mut search = Search::new(formula, Random::new(0), tuning.first_conflicts);
         if let Some(search) = &mut search {
-            search.propagator.journal = Some(Vec::new());
+            search.propagator.clauses.journal = Some(Vec::new());
         }
         Some(Refuter { search, meaning, subjects, first_lessons })
     }
@@ -73,31 +74,32 @@ impl Refuter {
     /// Goes on until there is a verdict or the budget runs out, and counts its conflicts.
     pub fn run(&mut self, budget: &mut WorkBudget, conflicts: &mut u64) -> Verdict {
         let Some(search) = &mut self.search else { return Verdict::Refuted };
-        let before = search.conflicts;
+        let before = search.conflicts();
         let verdict = search.run(budget, u64::MAX);
-        *conflicts += search.conflicts - before;
+        *conflicts += search.conflicts() - before;
         verdict
     }
 
     /// Those since the last call.
     pub fn take_lessons(&mut self) -> Vec<Lesson> {
         let mut lessons = std::mem::take(&mut self.first_lessons);
-        if let Some(journal) = self.search.as_mut().and_then(|all| all.propagator.journal.as_mut())
+        if let Some(search) = &mut self.search
+            && let Some(journal) = &mut search.propagator.clauses.journal
         {
             lessons.append(journal);
         }
         let meaning =
-            |literal: Literal| (self.subjects[literal as usize / 2], literal.is_multiple_of(2));
-        let told = |(is_learnt, clause): (bool, Vec<_>)| {
-            (is_learnt, clause.into_iter().map(meaning).collect())
-        };
-        lessons.into_iter().map(told).collect()
+            |&literal: &Literal| (self.subjects[literal as usize / 2], literal.is_multiple_of(2));
+        lessons
+            .iter()
+            .map(|(change, clause)| (*change, clause.iter().map(meaning).collect()))
+            .collect()
     }
 
     /// Once it is satisfied.
     pub fn solution(&self) -> Vec<u32> {
         self.meaning
-            .solution(|literal| self.search.as_ref().is_some_and(|all| all.is_true(literal)))
+            .solution(&|literal| self.search.as_ref().is_some_and(|all| all.is_true(literal)))
     }
 }
 

@@ -4,6 +4,7 @@
 //! that had been counted by then.
 
 use super::Literal;
+use super::assignment::{Assignment, Conflict, Reason};
 use crate::sort;
 
 pub(super) struct Sum {
@@ -22,23 +23,19 @@ impl Sum {
     }
 
     /// The literals that no longer fit, or `None` if the limit is broken.
-    pub fn too_large(&self) -> Option<&[(Literal, u64)]> {
+    fn too_large(&self) -> Option<&[(Literal, u64)]> {
         let room = self.most.checked_sub(self.total)?;
         Some(&self.terms[..self.terms.partition_point(|&(_, amount)| amount > room)])
-    }
-
-    pub fn counted(&self) -> &[Literal] {
-        &self.counted
     }
 }
 
 #[derive(Default)]
 pub(super) struct Sums {
-    pub all: Vec<Sum>,
-    /// By literal: its sums, each with its amount there.
-    pub holders: Vec<Vec<(u32, u64)>>,
+    all: Vec<Sum>,
+    /// By literal: its sums, each with its amount there. It is empty if there is no sum.
+    holders: Vec<Vec<(u32, u64)>>,
     /// By variable, if a sum has implied it: how many literals that had counted.
-    pub depths: Vec<u32>,
+    depths: Vec<u32>,
 }
 
 impl Sums {
@@ -56,24 +53,54 @@ impl Sums {
     }
 
     /// Counts a literal that has become true.
+    #[inline]
     pub fn add(&mut self, literal: Literal) {
-        for &(sum, amount) in &self.holders[literal as usize] {
+        let Some(holders) = self.holders.get(literal as usize) else { return };
+        for &(sum, amount) in holders {
             self.all[sum as usize].counted.push(literal);
             self.all[sum as usize].total += amount;
         }
     }
 
-    /// Takes back one of the literals that were counted last.
-    pub fn remove(&mut self, literal: Literal) {
-        for &(sum, amount) in &self.holders[literal as usize] {
-            self.all[sum as usize].counted.pop();
-            self.all[sum as usize].total -= amount;
+    /// Takes back the literals that were counted last.
+    pub fn remove(&mut self, literals: &[Literal]) {
+        for &literal in literals {
+            let Some(holders) = self.holders.get(literal as usize) else { return };
+            for &(sum, amount) in holders {
+                self.all[sum as usize].counted.pop();
+                self.all[sum as usize].total -= amount;
+            }
         }
     }
 
-    /// The literals that made a sum imply a variable, or with no such variable, that broke it.
-    pub fn causes(&self, sum: u32, variable: u32) -> &[Literal] {
-        let counted = self.all[sum as usize].counted();
-        self.depths.get(variable as usize).map_or(counted, |&depth| &counted[..depth as usize])
+    /// Makes false the literals that no longer fit beside this one.
+    #[inline]
+    pub fn propagate(
+        &mut self,
+        literal: Literal,
+        now: &mut Assignment,
+        work: &mut u64,
+    ) -> Result<(), Conflict> {
+        let Some(holders) = self.holders.get(literal as usize) else { return Ok(()) };
+        for &(number, _) in holders {
+            let sum = &self.all[number as usize];
+            let reason = Reason::Sum(number);
+            let too_large = sum.too_large().ok_or(Conflict { reason, literal: None })?;
+            *work += 20 + 4 * too_large.len() as u64;
+            // If one is true and not yet counted, its turn will come, and that is the conflict.
+            for &(other, _) in too_large {
+                if now.is_free(other) {
+                    self.depths[other as usize / 2] = sum.counted.len() as u32;
+                    now.set(other ^ 1, reason);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The literals that made a sum imply one, or else that broke it.
+    pub fn causes(&self, sum: u32, implied: Option<Literal>) -> &[Literal] {
+        let counted = &self.all[sum as usize].counted;
+        implied.map_or(counted, |literal| &counted[..self.depths[literal as usize / 2] as usize])
     }
 }

@@ -6,102 +6,143 @@ use super::formula::Formula;
 use crate::analysis::Lists;
 use crate::random::Random;
 
-/// Each clause that a flip would break makes it this many times less likely.
+/// Each clause that a flip would break makes it this many times less likely, up to this many clauses.
 const BASE: f64 = 2.5;
+const MOST_BREAKS: usize = 31;
+
+/// It has a share equal to the learner's for this much work, and then less. It works in turns of this length.
+const GRACE: u64 = 1 << 27;
+const TURN: u64 = 1 << 17;
+
+#[derive(Clone, Copy, Default)]
+struct ClauseState {
+    true_literals: u32,
+    /// The exclusive or of their variables. If there is none, its place among the false clauses.
+    witness: u32,
+}
 
 pub(super) struct Walk {
     clauses: Lists,
     /// By literal: its clauses.
     holders: Lists,
-    /// By variable: its true literal, and the clauses in which no other is true.
-    pub phases: Vec<Literal>,
+    /// By variable: its true literal, and the number of clauses in which no other is true.
+    literals: Vec<Literal>,
     breaks: Vec<u32>,
-    /// By clause: how many literals are true, and the exclusive or of their variables, or if there is none,
-    /// its place among the false ones.
-    states: Vec<(u32, u32)>,
-    false_ones: Vec<u32>,
-    chances: [f64; 32],
-    sums: Vec<f64>,
+    states: Vec<ClauseState>,
+    false_clauses: Vec<u32>,
+    /// By the number of clauses that a flip breaks: its odds.
+    odds: [f64; MOST_BREAKS + 1],
+    /// The work that the learner has done, and that which the walk has been allowed and has done.
+    beside: u64,
+    allowed: u64,
+    work: u64,
 }
 
 impl Walk {
     /// It serves only a formula that is all clauses.
     pub fn new(formula: &Formula, random: &mut Random) -> Option<Walk> {
-        (formula.most.is_empty() && formula.sums.is_empty()).then_some(())?;
-        let mut chance = BASE;
+        if !formula.most.is_empty() || !formula.sums.is_empty() {
+            return None;
+        }
         let mut walk = Walk {
             clauses: formula.clauses.clone(),
             holders: formula.clauses.transposed(2 * formula.variables),
-            phases: (0..formula.variables as u32)
-                .map(|v| 2 * v + (random.next() & 1) as u32)
-                .collect(),
+            literals: Vec::new(),
             breaks: vec![0; formula.variables],
             states: Vec::new(),
-            false_ones: Vec::new(),
-            chances: [(); 32].map(|()| {
-                chance /= BASE;
-                chance
-            }),
-            sums: Vec::new(),
+            false_clauses: Vec::new(),
+            odds: [1.0; MOST_BREAKS + 1],
+            beside: 0,
+            allowed: 0,
+            work: 0,
         };
+        for breaks in 1..=MOST_BREAKS {
+            walk.odds[breaks] = walk.odds[breaks - 1] / BASE;
+        }
         for clause in 0..walk.clauses.len() as u32 {
-            let is_true = |&&literal: &&Literal| walk.phases[literal as usize / 2] == literal;
-            let mut state = walk.clauses[clause]
-                .iter()
-                .filter(is_true)
-                .fold((0, 0), |(n, x), l| (n + 1, x ^ (l / 2)));
-            if state.0 == 0 {
-                state.1 = walk.false_ones.len() as u32;
-                walk.false_ones.push(clause);
-            } else if state.0 == 1 {
-                walk.breaks[state.1 as usize] += 1;
-            }
-            walk.states.push(state);
+            walk.states.push(ClauseState { true_literals: 0, witness: clause });
+            walk.false_clauses.push(clause);
+        }
+        for variable in 0..formula.variables as u32 {
+            let literal = 2 * variable + (random.next() & 1) as u32;
+            walk.literals.push(literal);
+            walk.make_true(literal);
         }
         Some(walk)
     }
 
-    pub fn is_satisfied(&self) -> bool {
-        self.false_ones.is_empty()
+    /// The true literals, if they satisfy every clause.
+    pub fn solution(&self) -> Option<Vec<Literal>> {
+        self.false_clauses.is_empty().then(|| self.literals.clone())
     }
 
-    /// Makes one flip, and gives its work. Some clause must be false, and none empty.
-    pub fn flip(&mut self, random: &mut Random) -> usize {
-        let Walk { clauses, holders, phases, breaks, states, false_ones, chances, sums } = self;
-        let clause = &clauses[false_ones[random.below(false_ones.len())]];
-        sums.clear();
-        sums.extend(clause.iter().scan(0.0, |sum, &literal| {
-            *sum += chances[breaks[literal as usize / 2].min(31) as usize];
-            Some(*sum)
-        }));
-        let drawn = random.fraction() * sums[sums.len() - 1];
-        let literal = clause[sums.iter().filter(|&&sum| sum < drawn).count().min(clause.len() - 1)];
+    /// Takes a turn if it is owed one, now that the learner has done this much more. The result is its work.
+    pub fn take_share(&mut self, beside: u64, random: &mut Random) -> u64 {
+        self.beside += beside;
+        self.allowed += if self.beside < GRACE { beside } else { beside / 8 };
+        let start = self.work;
+        if self.allowed > start + TURN {
+            while self.work < start + TURN && !self.false_clauses.is_empty() {
+                let literal = self.pick(random);
+                self.literals[literal as usize / 2] = literal;
+                self.make_true(literal);
+                self.make_false(literal ^ 1);
+            }
+        }
+        self.work - start
+    }
+
+    /// A literal of a false clause.
+    fn pick(&mut self, random: &mut Random) -> Literal {
+        let clause = &self.clauses[self.false_clauses[random.below(self.false_clauses.len())]];
+        self.work += 100 + 8 * clause.len() as u64;
+        let odds_of = |literal: Literal| {
+            self.odds[MOST_BREAKS.min(self.breaks[literal as usize / 2] as usize)]
+        };
+        let total: f64 = clause.iter().map(|&literal| odds_of(literal)).sum();
+        let mut drawn = random.fraction() * total;
+        let mut place = 0;
+        for &literal in &clause[..clause.len() - 1] {
+            drawn -= odds_of(literal);
+            place += usize::from(drawn > 0.0);
+        }
+        clause[place]
+    }
+
+    fn make_true(&mut self, literal: Literal) {
         let variable = literal / 2;
-        phases[variable as usize] = literal;
-        for &clause in &holders[literal] {
-            let (count, mut others) = states[clause as usize];
-            if count == 0 {
-                false_ones.swap_remove(others as usize);
-                false_ones
-                    .get(others as usize)
-                    .inspect(|&&moved| states[moved as usize].1 = others);
-                (others, breaks[variable as usize]) = (0, breaks[variable as usize] + 1);
-            } else if count == 1 {
-                breaks[others as usize] -= 1;
+        for &clause in &self.holders[literal] {
+            let ClauseState { true_literals, mut witness } = self.states[clause as usize];
+            if true_literals == 0 {
+                self.false_clauses.swap_remove(witness as usize);
+                if let Some(&moved) = self.false_clauses.get(witness as usize) {
+                    self.states[moved as usize].witness = witness;
+                }
+                witness = 0;
+                self.breaks[variable as usize] += 1;
+            } else if true_literals == 1 {
+                self.breaks[witness as usize] -= 1;
             }
-            states[clause as usize] = (count + 1, others ^ variable);
+            self.states[clause as usize] =
+                ClauseState { true_literals: true_literals + 1, witness: witness ^ variable };
         }
-        for &clause in &holders[literal ^ 1] {
-            let state = &mut states[clause as usize];
-            *state = (state.0 - 1, state.1 ^ variable);
-            if state.0 == 0 {
-                (state.1, breaks[variable as usize]) =
-                    (false_ones.len() as u32, breaks[variable as usize] - 1);
-                false_ones.push(clause);
-            } else if state.0 == 1 {
-                breaks[state.1 as usize] += 1;
+        self.work += 16 * self.holders[literal].len() as u64;
+    }
+
+    fn make_false(&mut self, literal: Literal) {
+        let variable = literal / 2;
+        for &clause in &self.holders[literal] {
+            let state = &mut self.states[clause as usize];
+            state.true_literals -= 1;
+            state.witness ^= variable;
+            if state.true_literals == 0 {
+                state.witness = self.false_clauses.len() as u32;
+                self.false_clauses.push(clause);
+                self.breaks[variable as usize] -= 1;
+            } else if state.true_literals == 1 {
+                self.breaks[state.witness as usize] += 1;
             }
         }
-        100 + 8 * clause.len() + 16 * (holders[literal].len() + holders[literal ^ 1].len())
+        self.work += 16 * self.holders[literal].len() as u64;
     }
 }

@@ -13,7 +13,6 @@ use crate::digest::Digest;
 use crate::engine::{Compiled, Cube, Decision, Guide, Setup, Tier};
 use crate::methods::{Engines, Goal, Pruner, Task};
 use crate::problem::{Model, Sense};
-use crate::sort;
 use crate::work::WorkBudget;
 
 /// What the user has said so far.
@@ -90,7 +89,7 @@ impl<'p> Query<'p> {
         }
         let guide = Guide::new(model, &request.tiers, request.projection.as_deref());
         let mut givens = request.givens.clone();
-        sort::by(&mut givens, Decision::cmp);
+        givens.sort_unstable();
         givens.dedup();
         let group = match &request.symmetry {
             Some(symmetry) => {

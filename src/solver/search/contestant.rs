@@ -8,9 +8,6 @@ use crate::Count;
 use crate::engine::Cube;
 use crate::methods::{Method, Slice, Status, Task, cube_by_cube};
 
-/// What a method says beforehand is a bound, and it is taken to need at least this part of that.
-const PART_OF_COST: f64 = 0.05;
-
 /// The cubes on which a contestant works.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ground {
@@ -20,6 +17,13 @@ pub(super) enum Ground {
     Plan,
     /// Those into which a method has split the root.
     Branches,
+}
+
+/// The work so far, and the part of the tree that it has done.
+#[derive(Clone, Copy, Default)]
+struct Milestone {
+    work: u64,
+    done: f64,
 }
 
 pub(super) struct Contestant<'p> {
@@ -41,6 +45,8 @@ pub(super) struct Contestant<'p> {
     pub is_live: bool,
     /// The number of saves when its state was last asked for.
     pub saved: Option<u64>,
+    /// Two earlier points of its way, the older first. Each is at twice the work of the one before.
+    milestones: [Milestone; 2],
     /// On the root: whether an instance has said that all is done.
     has_finished: bool,
 }
@@ -71,6 +77,7 @@ impl<'p> Contestant<'p> {
             cost: None,
             is_live: true,
             saved: None,
+            milestones: [Milestone::default(); 2],
             has_finished: false,
             cubes,
         }
@@ -121,6 +128,10 @@ impl<'p> Contestant<'p> {
             rest.push(cube);
         }
         self.cubes.give_back(thread, rest, done);
+        if self.work >= 2 * self.milestones[1].work {
+            self.milestones =
+                [self.milestones[1], Milestone { work: self.work, done: self.cubes.done }];
+        }
         if self.ground == Ground::Root {
             self.has_finished |= matches!(slice.status, Status::Finished);
             self.cubes.offer(&search.root(), if self.has_finished { 0 } else { threads });
@@ -138,14 +149,28 @@ impl<'p> Contestant<'p> {
         self.guess.map_or(f64::INFINITY, |guess| guess * cubes as f64)
     }
 
+    /// The same at its recent pace.
+    fn needs_lately(&self) -> f64 {
+        let then = self.milestones[0];
+        (self.work - then.work) as f64 * self.cubes.left / (self.cubes.done - then.done).max(1e-30)
+    }
+
     /// Its standing in the race.
     pub fn standing(&self, search: &Search<'_>) -> Standing {
         let setup = (self.entry.setup * search.query.model.entries.len() as u64) as f64;
-        let work = (self.earlier_work + self.work) as f64;
+        // No turn is shorter than this.
+        let work = (self.earlier_work + self.work).max(search.task.setup.tuning.first_slice) as f64;
+        let guess = self.needs();
         let needs = match self.cost {
             _ if self.work == 0 => f64::INFINITY,
-            Some(cost) => self.needs().max(PART_OF_COST * cost - work.max(setup)),
-            None => self.needs(),
+            // The cost is a bound, and the guess is too hopeful until the hardest part has been met.
+            Some(cost) if guess.is_finite() => (cost * guess).sqrt().max(guess),
+            Some(cost) => (cost * work).sqrt(),
+            // A tree that may hold a solution anywhere is not to live on a few branches that failed at once.
+            None if self.is_depth_first() && search.goal().finds() => {
+                guess.max(self.needs_lately())
+            }
+            None => guess,
         };
         Standing { setup, work, needs, extrapolates: self.cost.is_none() }
     }

@@ -4,7 +4,7 @@ use super::definition::Search;
 use super::strides::Prospect;
 use crate::methods::{
     Engine, Start, arithmetic, backtracking, cliques, diagram, fixed, learning, neighbourhood,
-    orbits, restarts, simplex, weighting,
+    orbits, restarts, simplex, tabu, weighted, weighting,
 };
 
 pub(super) struct Entry {
@@ -54,7 +54,7 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Refuting,
         serves: |_| true,
         setup: arithmetic::ENTRY_WORK,
-        finding: Prospect::new(2.0, 7e6, 256.0),
+        finding: Prospect::new(3.0, 7e6, 96.0).with_setups(4.0),
         counting: Prospect::new(32.0, 1e7, 256.0),
         optimising: Prospect::POOR,
     },
@@ -64,7 +64,7 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Refuting,
         serves: |_| true,
         setup: learning::ENTRY_WORK,
-        finding: Prospect::new(12.0, 2e7, 8.0),
+        finding: Prospect::lasting(6.0),
         counting: Prospect::new(128.0, 1e7, 512.0),
         optimising: Prospect::lasting(32.0),
     },
@@ -75,7 +75,7 @@ pub(super) static METHODS: &[Entry] = &[
         serves: |search| search.detects && orbits::serves(&search.task),
         setup: orbits::ENTRY_WORK,
         finding: Prospect::new(32.0, 2e7, 256.0),
-        counting: Prospect::new(8.0, 2e7, 16.0).with_setups(4.0),
+        counting: Prospect::new(5.0, 2e7, 16.0).with_setups(4.0),
         optimising: Prospect::new(32.0, 1e8, 128.0),
     },
     Entry {
@@ -85,8 +85,8 @@ pub(super) static METHODS: &[Entry] = &[
         serves: |search| diagram::serves(&search.task),
         setup: diagram::ENTRY_WORK,
         finding: Prospect::new(256.0, 2e7, 512.0).with_setups(16.0),
-        counting: Prospect::new(8.0, 2e7, 64.0).with_setups(32.0),
-        optimising: Prospect::new(32.0, 1e7, 64.0).with_setups(16.0),
+        counting: Prospect::new(6.0, 2e7, 64.0).with_setups(32.0),
+        optimising: Prospect::new(16.0, 1e7, 64.0).with_setups(16.0),
     },
     Entry {
         engine: Engine::Restarts,
@@ -94,7 +94,7 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Complete,
         serves: |search| restarts::serves(&search.task),
         setup: restarts::ENTRY_WORK,
-        finding: Prospect::new(3.0, 1e6, 64.0).with_setups(2.0),
+        finding: Prospect::new(6.0, 1e6, 64.0).with_setups(2.0),
         counting: Prospect::POOR,
         optimising: Prospect::lasting(16.0),
     },
@@ -104,7 +104,7 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::DepthFirst,
         serves: |search| simplex::serves(&search.task),
         setup: simplex::ENTRY_WORK,
-        finding: Prospect::new(64.0, 1e7, 48.0),
+        finding: Prospect::lasting(80.0),
         counting: Prospect::POOR,
         optimising: Prospect::new(2.0, 2e8, 6.0).with_setups(16.0),
     },
@@ -119,12 +119,32 @@ pub(super) static METHODS: &[Entry] = &[
         optimising: Prospect::new(2.0, 2e6, 128.0).with_setups(16.0),
     },
     Entry {
+        engine: Engine::Weighted,
+        start: weighted::start,
+        style: Style::DepthFirst,
+        serves: |search| weighted::serves(&search.task),
+        setup: weighted::ENTRY_WORK,
+        finding: Prospect::POOR,
+        counting: Prospect::new(24.0, 0.0, 96.0),
+        optimising: Prospect::POOR,
+    },
+    Entry {
+        engine: Engine::Tabu,
+        start: tabu::start,
+        style: Style::Heuristic,
+        serves: |search| tabu::serves(&search.task),
+        setup: tabu::ENTRY_WORK,
+        finding: Prospect::new(2.0, 4e6, 10.0).with_setups(16.0),
+        counting: Prospect::POOR,
+        optimising: Prospect::POOR,
+    },
+    Entry {
         engine: Engine::Fixed,
         start: fixed::start,
         style: Style::Heuristic,
         serves: |search| search.detects && fixed::serves(&search.task),
         setup: fixed::ENTRY_WORK,
-        finding: Prospect::new(32.0, 1e8, 64.0).with_setups(4.0),
+        finding: Prospect::new(8.0, 2e7, 48.0).with_setups(4.0),
         counting: Prospect::POOR,
         optimising: Prospect::POOR,
     },
@@ -144,7 +164,7 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Heuristic,
         serves: |search| weighting::serves(&search.task),
         setup: weighting::ENTRY_WORK,
-        finding: Prospect::POOR,
+        finding: Prospect::new(8.0, 2e7, 32.0),
         counting: Prospect::POOR,
         optimising: Prospect::lasting(7.0),
     },
@@ -152,5 +172,11 @@ pub(super) static METHODS: &[Entry] = &[
 
 /// The methods that take part in a search.
 pub(super) fn entries<'s>(search: &'s Search<'_>) -> impl Iterator<Item = &'static Entry> + 's {
-    METHODS.iter().filter(|entry| search.engines.allows(entry.engine) && (entry.serves)(search))
+    METHODS.iter().filter(|entry| entry.takes_part_in(search))
+}
+
+impl Entry {
+    pub fn takes_part_in(&self, search: &Search<'_>) -> bool {
+        search.engines.allows(self.engine) && (self.serves)(search)
+    }
 }

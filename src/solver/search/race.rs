@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::contestant::{Contestant, Ground, SliceEnd};
 use super::definition::Search;
 use super::listing::Listing;
-use super::methods::{self, Entry, Style};
+use super::methods::{self, Entry, METHODS, Style};
 use super::open_cubes::OpenCubes;
 use super::strides::Prospect;
 use crate::Count;
@@ -534,11 +534,14 @@ impl Answer {
 /// The depth-first method that is to lead: the one that led the last run, or else the usual one.
 fn first_lead(search: &Search<'_>, last: Option<&str>) -> Option<&'static Entry> {
     let is_optimum = matches!(search.goal(), Goal::Best(_));
-    let able = methods::entries(search).filter(|entry| entry.style == Style::DepthFirst);
-    able.min_by_key(|entry| {
-        let is_usual = is_optimum && entry.engine == Engine::Simplex;
-        (last != Some(entry.engine.name()), !is_usual)
-    })
+    let first = |test: &dyn Fn(&Entry) -> bool| {
+        METHODS.iter().find(|entry| {
+            entry.style == Style::DepthFirst && test(entry) && entry.takes_part_in(search)
+        })
+    };
+    first(&|entry| last == Some(entry.engine.name()))
+        .or_else(|| first(&|entry| is_optimum && entry.engine == Engine::Simplex))
+        .or_else(|| first(&|_| true))
 }
 
 /// Whether a method that is at work on the root is also to be tried on its branches.

@@ -111,7 +111,9 @@ impl<'s, 'p> Shared<'s, 'p> {
             state.end = Some(end);
         }
         self.ended.store(true, Relaxed);
-        self.wake.notify_all();
+        if state.idle > 0 {
+            self.wake.notify_all();
+        }
     }
 
     /// Ends the search if it has kept enough, or has reached a limit.
