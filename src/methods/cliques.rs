@@ -10,9 +10,9 @@ use std::sync::Arc;
 use super::method::{Method, Slice};
 use super::task::Task;
 use crate::analysis::Lists;
+use crate::bitset;
 use crate::engine::{Budget, Context, Cube, Decision, Links, Setup, Sink, Step};
 use crate::problem::{Entry, Item, Model, NO_COLOUR};
-use crate::{bitset, sort};
 
 /// The work, for each entry, of setting up.
 pub(crate) const ENTRY_WORK: u64 = 100;
@@ -111,8 +111,7 @@ impl Graph {
         let words = model.option_count().div_ceil(64).max(1);
         let by_option = conflicts(model, words);
         let row = |option: u32| &by_option[option as usize * words..][..words];
-        let mut options: Vec<u32> = model.options().collect();
-        sort::by_number(&mut options, |&option| bitset::size(row(option)) as u64);
+        let options = most_conflicts_last(&by_option, words);
         let mut vertices = vec![0; options.len()];
         for (vertex, &option) in (0..).zip(&options) {
             vertices[option as usize] = vertex;
@@ -164,6 +163,20 @@ fn conflicts(model: &Model, words: usize) -> Vec<u64> {
         }
     }
     sets
+}
+
+/// The options in such an order that each has the most conflicts among those up to it.
+fn most_conflicts_last(conflicts: &[u64], words: usize) -> Vec<u32> {
+    let mut degrees: Vec<usize> = conflicts.chunks_exact(words).map(bitset::size).collect();
+    let mut options: Vec<u32> = (0..degrees.len() as u32).collect();
+    for last in (0..options.len()).rev() {
+        let most = (0..=last).max_by_key(|&place| degrees[options[place] as usize]);
+        options.swap(most.unwrap_or(last), last);
+        for other in bitset::Ones::new(&conflicts[options[last] as usize * words..][..words]) {
+            degrees[other] -= 1;
+        }
+    }
+    options
 }
 
 impl Method for Cliques<'_> {
@@ -240,19 +253,27 @@ impl Cliques<'_> {
             return;
         }
         let gain_needed = node.cost.saturating_sub(cost_limit);
-        let (mut size, mut gain) = (chosen.len() as u64, 0);
+        let mut size = chosen.len() as u64;
+        let mut gain = 0;
         uncovered.clone_from(&node.live);
-        while !bitset::is_empty(uncovered) {
-            candidates.clone_from(uncovered);
+        candidates.resize(graph.words, 0);
+        while let Some(first) = uncovered.iter().position(|&word| word != 0) {
             size += 1;
+            let least =
+                if size >= graph.size.lo { gain_needed.saturating_sub(gain) } else { i128::MAX };
             let mut best = 0;
-            for word in 0..graph.words {
-                while candidates[word] != 0 {
-                    let vertex = 64 * word + candidates[word].trailing_zeros() as usize;
+            candidates[first..].copy_from_slice(&uncovered[first..]);
+            for word in first..graph.words {
+                let mut members = candidates[word];
+                let later = &mut candidates[word + 1..];
+                while members != 0 {
+                    let vertex = 64 * word + members.trailing_zeros() as usize;
+                    let conflicts = graph.conflicts(vertex);
                     bitset::remove(uncovered, vertex);
-                    bitset::intersect(&mut candidates[word..], &graph.conflicts(vertex)[word..]);
+                    members &= conflicts[word];
+                    bitset::intersect(later, &conflicts[word + 1..]);
                     best = graph.gains[vertex].max(best);
-                    if gain + best >= gain_needed && size >= graph.size.lo {
+                    if best >= least {
                         node.branches
                             .push(Branch { vertex: vertex as u32, most_gain: gain + best });
                     }
