@@ -152,7 +152,7 @@ impl Table {
                 bitset::insert(&mut self.shown, place);
             }
         }
-        self.counts_fit = columns.iter().all(|column| column.cells.len() < 255);
+        self.find_crowded();
         self.mark_columns();
         self.find_budget();
         table::spread(Portable, &self.holds, blocks, words, &mut self.rows);

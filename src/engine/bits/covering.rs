@@ -12,7 +12,6 @@ use super::descent::{Descent, Flow};
 use super::forecast::Forecast;
 use super::policy::Outline;
 use super::shape::{Buffer, Kind, Shape};
-use super::sums::sum_rows;
 use super::table::{Residual, UNLIMITED};
 use super::view::View;
 use crate::analysis::budget;
@@ -50,10 +49,10 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
                     node.unmet[block] = view.simd.places_from(start.need[block], 1);
                 }
                 bitset::remove(&mut node.unmet, budget);
-                sum_rows(view.simd, &view.table.spans, &node.unmet, &mut node.gains, false);
+                view.sum_rows(&view.table.spans, &node.unmet, &mut node.gains, false);
                 if view.has_urgent() {
                     let urgent = view.urgent_among(&node.unmet);
-                    sum_rows(view.simd, &view.table.spans, &urgent, &mut node.urgent, false);
+                    view.sum_rows(&view.table.spans, &urgent, &mut node.urgent, false);
                 }
                 view.cover(descent, &mut node)
             },
@@ -275,6 +274,68 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         Flow::Stopped
     }
 
+    /// Gives a child with this many unmet columns its gains. If the result is false, they are too small.
+    #[inline(always)]
+    fn find_gains(
+        self,
+        descent: &mut Descent<'_, '_, '_>,
+        node: &CoverNode<S>,
+        child: &mut CoverNode<S>,
+        unmet: usize,
+    ) -> bool {
+        let room = child.allowance.room;
+        let mut covered = S::Mask::of(&node.unmet);
+        bitset::subtract(&mut covered, &child.unmet);
+        if self.has_urgent() {
+            let urgent = self.urgent_among(&child.unmet);
+            child.urgent.copy_from_slice(&node.urgent);
+            let covered = self.urgent_among(&covered);
+            self.update_gains(descent, &mut child.urgent, &child.live, &urgent, &covered);
+            if !self.keep_strong(&child.urgent, &mut child.live, bitset::size(&urgent), room) {
+                return false;
+            }
+        }
+        child.gains.copy_from_slice(&node.gains);
+        self.update_gains(descent, &mut child.gains, &child.live, &child.unmet, &covered);
+        unmet == 0
+            || !bitset::is_empty(&self.gaining(&child.gains, &child.live, unmet.div_ceil(room)))
+    }
+
+    /// A quick form of the budget rule: each of `room` options must gain what the others cannot, though
+    /// they were all the best. If the result is false, they cannot gain what is needed.
+    #[inline(always)]
+    fn keep_strong(self, gains: &[Block], live: &mut S::Set, need: usize, room: usize) -> bool {
+        let best = self.best_gain(gains, live);
+        let others = room.saturating_sub(1) * best;
+        if need > others {
+            *live = self.gaining(gains, live, need - others);
+        }
+        need <= room * best
+    }
+
+    /// Brings the gains of the live options up to date, now that some columns are `covered`. They are
+    /// counted anew if they are few.
+    #[inline(always)]
+    fn update_gains(
+        self,
+        descent: &mut Descent<'_, '_, '_>,
+        gains: &mut [Block],
+        live: &[u64],
+        unmet: &[u64],
+        covered: &[u64],
+    ) {
+        let counting = bitset::size(live) * (self.blocks() + 4) / 2;
+        let taking = bitset::size(covered) * self.words();
+        if counting < taking {
+            for option in Ones::new(live) {
+                *byte_mut(gains, option) = bitset::common(unmet, self.holds(option)) as u8;
+            }
+        } else {
+            self.sum_rows(&self.table.spans, covered, gains, true);
+        }
+        descent.context.meter.charge(counting.min(taking) as u64);
+    }
+
     #[inline(always)]
     fn try_option(
         self,
@@ -304,30 +365,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
                 return Flow::Done;
             }
             child.gains.fill(self.simd.splat(u8::MAX));
-        } else {
-            let mut covered = S::Mask::of(&node.unmet);
-            bitset::intersect(&mut covered, self.holds(option));
-            if self.has_urgent() {
-                let covered = self.urgent_among(&covered);
-                child.urgent.copy_from_slice(&node.urgent);
-                sum_rows(self.simd, &self.table.spans, &covered, &mut child.urgent, true);
-                // No option gains more than the best one does.
-                let others =
-                    (room - usize::from(room > 0)) * self.best_gain(&child.urgent, &child.live);
-                let least = bitset::common(&child.unmet, &self.table.urgent).saturating_sub(others);
-                child.live = self.gaining(&child.urgent, &child.live, least);
-                if least > 0 && bitset::is_empty(&child.live) {
-                    return Flow::Done;
-                }
-            }
-            child.gains.copy_from_slice(&node.gains);
-            sum_rows(self.simd, &self.table.spans, &covered, &mut child.gains, true);
-            descent.context.meter.charge((bitset::size(&covered) * self.words()) as u64);
-            if unmet > 0
-                && bitset::is_empty(&self.gaining(&child.gains, &child.live, unmet.div_ceil(room)))
-            {
-                return Flow::Done;
-            }
+        } else if !self.find_gains(descent, node, child, unmet) {
+            return Flow::Done;
         }
         descent.memory.chosen.push(self.table.options[option]);
         let flow = self.cover(descent, child);

@@ -6,7 +6,6 @@ use super::forecast::Forecast;
 use super::policy::{Advice, Outline};
 use super::shape::{Buffer, Kind, Shape};
 use super::state::State;
-use super::sums::sum_rows;
 use super::table::{Residual, UNLIMITED};
 use super::view::View;
 use crate::bitset;
@@ -30,7 +29,7 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         self.simd.call(
             #[inline(always)]
             |view: Self, state: &mut State<S>, ()| {
-                sum_rows(view.simd, &view.table.rows, &state.live, &mut state.counts, false);
+                view.sum_rows(&view.table.rows, &state.live, &mut state.counts, false);
             },
             self,
             &mut state,
@@ -284,13 +283,11 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     #[inline(always)]
     fn exclude(self, state: &mut State<S>, option: usize) -> bool {
         bitset::remove(&mut state.live, option);
-        if !self.table.counts_fit {
-            return true;
-        }
         for (block, &row) in self.row(option).iter().enumerate() {
             state.counts[block] = self.simd.sub(state.counts[block], row);
         }
-        self.simd.places(self.least_degree::<true>(state), 0) == 0
+        // Until the next recount, the count of a crowded column may be too low.
+        !self.table.crowded.is_empty() || self.simd.places(self.least_degree::<true>(state), 0) == 0
     }
 
     #[inline(always)]

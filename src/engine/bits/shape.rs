@@ -36,7 +36,7 @@ macro_rules! fixed_shapes {
         $then!($($before,)* (2, 2), (3, 3), (4, 4), (12, 6))
     };
     (Covering, $then:ident $(, $before:tt)*) => {
-        $then!($($before,)* (1, 1), (2, 2), (4, 4))
+        $then!($($before,)* (1, 1), (2, 2), (4, 4), (6, 8), (8, 10))
     };
     (General, $then:ident $(, $before:tt)*) => {
         $then!($($before,)* (1, 1), (2, 2))

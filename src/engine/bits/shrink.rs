@@ -112,13 +112,11 @@ impl Shrunk {
         if kind == Kind::Scan {
             return table.members.resize(64 * words, 0);
         }
-        table.counts_fit = parent.counts_fit || options.len() < 255 || {
-            let mut most = 0;
-            for column in table.members.chunks_exact(words) {
-                most = most.max(bitset::size(column));
-            }
-            most < 255
-        };
+        if parent.crowded.is_empty() {
+            table.crowded.clear();
+        } else {
+            table.find_crowded();
+        }
         if kind == Kind::Covering {
             table::spread(simd, &table.members, words, blocks, &mut table.spans);
             table.budget =

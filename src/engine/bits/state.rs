@@ -5,11 +5,10 @@
 
 use super::descent::Descent;
 use super::shape::{Buffer, Shape};
-use super::sums::sum_rows;
 use super::table::{Residual, UNLIMITED};
 use super::view::View;
 use crate::bitset::{self, Ones};
-use crate::engine::simd::{Block, Bytewise};
+use crate::engine::simd::{Block, Bytewise, byte_mut};
 
 pub(super) struct State<S: Shape> {
     pub live: S::Set,
@@ -129,21 +128,28 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         counted: &mut S::Set,
     ) {
         let mut away = false;
+        // A count that has stopped at 255 cannot be taken from, so it is made anew.
+        let crowded = if self.words() < 4 { &[] } else { &self.table.crowded[..] };
         if self.words() > 2 || self.blocks() > 1 {
             bitset::subtract(counted, &state.live);
-            let (gone, live) = (bitset::size(counted), bitset::size(&state.live));
-            away = self.table.counts_fit && gone < live;
+            let row_work = self.blocks() + 1;
+            let taking = bitset::size(counted) * row_work + crowded.len() * (8 + self.words());
+            let adding = bitset::size(&state.live) * row_work;
+            away = taking < adding;
             if self.words() > 4 {
-                descent
-                    .context
-                    .meter
-                    .charge(((if away { gone } else { live }) * (self.blocks() + 1)) as u64);
+                descent.context.meter.charge(taking.min(adding) as u64);
             }
         }
         if !away {
             counted.copy_from_slice(&state.live);
         }
-        sum_rows(self.simd, &self.table.rows, counted, &mut state.counts, away);
+        self.sum_rows(&self.table.rows, counted, &mut state.counts, away);
+        if away {
+            for &column in crowded {
+                let count = bitset::common(&state.live, self.members(column as usize));
+                *byte_mut(&mut state.counts, column as usize) = count.min(255) as u8;
+            }
+        }
     }
 
     /// Recounts, and makes all forced moves. If the result is false, some column cannot be met.

@@ -1,17 +1,41 @@
 //! Counting for every column at once, by adding up rows of bytes.
 
+use super::shape::Shape;
 use super::table::STRIDE;
+use super::view::View;
 use crate::engine::simd::{Block, Bytewise};
 
-/// Adds up the rows that `set` names. The sum replaces `totals`, or is taken `away` from them.
+impl<S: Shape, X: Bytewise> View<'_, S, X> {
+    /// Adds up the rows that `set` names. The sum replaces `totals`, or is taken `away` from them.
+    #[inline(always)]
+    pub fn sum_rows(self, rows: &[Block], set: &[u64], totals: &mut [Block], away: bool) {
+        match S::SIZE {
+            Some(_) => sum_rows(self.simd, rows, set, totals, away),
+            None => sum_rows_apart(self.simd, rows, set, totals, away),
+        }
+    }
+}
+
+/// The code for all widths is long, so it is compiled once.
 #[inline(always)]
-pub(super) fn sum_rows(
-    simd: impl Bytewise,
+fn sum_rows_apart<X: Bytewise>(
+    simd: X,
     rows: &[Block],
     set: &[u64],
     totals: &mut [Block],
     away: bool,
 ) {
+    simd.call(
+        #[inline(always)]
+        |(rows, set), totals, away| sum_rows(simd, rows, set, totals, away),
+        (rows, set),
+        totals,
+        away,
+    );
+}
+
+#[inline(always)]
+fn sum_rows(simd: impl Bytewise, rows: &[Block], set: &[u64], totals: &mut [Block], away: bool) {
     // Four blocks fill half of the vector registers.
     let mut from = 0;
     while from < totals.len() {

@@ -69,8 +69,8 @@ pub(in crate::engine) struct Table {
     /// In a covering table whose columns differ in rank: those of the first, which have a budget rule of
     /// their own. Otherwise it is empty.
     pub(super) urgent: Vec<u64>,
-    /// Whether every count of a column's options fits a byte.
-    pub(super) counts_fit: bool,
+    /// The columns whose options are too many for a byte.
+    pub(super) crowded: Vec<u32>,
     /// Whether an option rules out more options than there are columns, on average.
     pub(super) dense: bool,
     /// Whether no two options conflict in `fits`. It may be false though none do.
@@ -157,6 +157,18 @@ impl Table {
         bitset::insert(&mut columns, budget);
         let gain = |option| bitset::common(nth(&self.holds, option, self.size.blocks), &columns);
         bitset::Ones::new(node.live).all(|option| gain(option) < 255).then_some(columns)
+    }
+
+    /// Fills in `crowded`.
+    pub(super) fn find_crowded(&mut self) {
+        self.crowded.clear();
+        if self.options.len() >= 255 {
+            for (column, members) in (0..).zip(self.members.chunks_exact(self.size.words)) {
+                if bitset::size(members) >= 255 {
+                    self.crowded.push(column);
+                }
+            }
+        }
     }
 
     /// Fills in `shared` and `colours`.
