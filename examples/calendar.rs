@@ -61,7 +61,8 @@ fn placements(picture: &str) -> BTreeSet<Vec<Cell>> {
         }
         cells.sort();
         for place in 0..49 {
-            let (down, right) = (place / 7 - cells[0].0, place % 7 - cells[0].1);
+            let down = place / 7 - cells[0].0;
+            let right = place % 7 - cells[0].1;
             placements.insert(cells.iter().map(|(r, c)| (r + down, c + right)).collect());
         }
     }
@@ -103,7 +104,8 @@ fn main() -> Result<(), Error> {
         }
     }
     dates.sort_by(|a, b| a.1.count().cmp(b.1.count()));
-    let (hardest, easiest) = (&dates[0], &dates[dates.len() - 1]);
+    let hardest = &dates[0];
+    let easiest = &dates[dates.len() - 1];
     println!("{} has the most tilings: {}.", easiest.0, easiest.1.count());
     println!("{} has the fewest: {}. Here is one.\n", hardest.0, hardest.1.count());
 

@@ -7,7 +7,8 @@ use quadrille::queens::Domination;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let queens = Domination::new(Board::square(8)?);
-    let (four, five) = (queens.clone().size(4), queens.size(5));
+    let four = queens.clone().size(4);
+    let five = queens.size(5);
 
     println!("Sets of four queens that dominate the chessboard: {}", four.count()?);
     println!("Sets of five queens that dominate the chessboard: {}", five.count()?);

@@ -17,7 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let report = armies.solve(Goal::First)?;
     let placement = report.solution().ok_or("even empty armies are peaceable")?;
-    let (best, nodes) = (placement.vertices().len(), report.nodes());
+    let best = placement.vertices().len();
+    let nodes = report.nodes();
     println!("{placement}\nArmies of {best} are the largest, proved in {nodes} nodes.\n");
 
     for size in [best, best + 1] {
@@ -28,7 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             let start = Instant::now();
             let report = solver.solve(Goal::First)?;
             let answer = if report.solution().is_some() { "found" } else { "refuted" };
-            let (nodes, time) = (report.nodes(), start.elapsed());
+            let nodes = report.nodes();
+            let time = start.elapsed();
             println!("size {size}, group of order {order}: {answer} in {nodes} nodes, {time:.1?}");
         }
     }

@@ -33,14 +33,22 @@ fn main() -> Result {
 }
 
 fn structure() -> Result {
-    let (mut complete, mut not_biconnected, mut not_hamiltonian) = (vec![], vec![], vec![]);
+    let mut complete = vec![];
+    let mut not_biconnected = vec![];
+    let mut not_hamiltonian = vec![];
     for (rows, columns) in (1..=8).flat_map(|rows| (rows..=8).map(move |columns| (rows, columns))) {
         let board = Board::new(rows, columns)?;
         let graph = Graph::from(board);
         let cycle = hamiltonian_cycle(&graph, &Settings::new())?;
-        complete.extend(graph.is_complete().then_some(board));
-        not_biconnected.extend((!graph.is_biconnected()).then_some(board));
-        not_hamiltonian.extend(cycle.solution().is_none().then_some(board));
+        if graph.is_complete() {
+            complete.push(board);
+        }
+        if !graph.is_biconnected() {
+            not_biconnected.push(board);
+        }
+        if cycle.solution().is_none() {
+            not_hamiltonian.push(board);
+        }
     }
     println!("The graphs of the boards up to 8x8");
     println!("  These are complete: {}.", list(complete));
@@ -78,7 +86,8 @@ fn domination(board: Board) -> Result {
 fn centres() -> Result {
     println!("\nOne queen in the centre");
     for n in [3, 5] {
-        let (board, centre) = (Board::square(n)?, n * n / 2);
+        let board = Board::square(n)?;
+        let centre = n * n / 2;
         let graph = Graph::from(board);
         let knights = Graph::from(board.with_piece(Piece::Knight));
         let is_missed = |&square: &usize| square != centre && !graph.is_adjacent(centre, square);
@@ -93,7 +102,8 @@ fn centres() -> Result {
 }
 
 fn domination_numbers() -> Result {
-    let (mut plain, mut independent) = (vec![], vec![]);
+    let mut plain = vec![];
+    let mut independent = vec![];
     for n in 1..=11 {
         plain.push(optimum(Domination::new(Board::square(n)?))?);
         independent.push(optimum(Domination::new(Board::square(n)?).independent())?);
@@ -109,7 +119,8 @@ fn domination_numbers() -> Result {
 }
 
 fn diagonal_domination() -> Result {
-    let (mut queens, mut numbers) = (vec![], vec![]);
+    let mut queens = vec![];
+    let mut numbers = vec![];
     for n in 2..=20 {
         queens.push(optimum(Domination::new(Board::square(n)?).diagonal(0))?);
         numbers.push(n as i64 - i64::from(progression_free(n)));

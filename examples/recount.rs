@@ -12,7 +12,8 @@ struct Squares([u128; 2]);
 /// By square: those that a queen there attacks, and with `own` that square too.
 fn attacks(n: usize, own: bool) -> Vec<Squares> {
     let hits = |a: usize, b: usize| {
-        let (up, right) = ((a / n).abs_diff(b / n), (a % n).abs_diff(b % n));
+        let up = (a / n).abs_diff(b / n);
+        let right = (a % n).abs_diff(b % n);
         (up == 0 || right == 0 || up == right) && (a != b || own)
     };
     (0..n * n)
@@ -31,14 +32,17 @@ fn irredundant(
     counts: &mut [u64; 3],
 ) {
     *counts = [counts[0] + 1, counts[1] + u64::from(free == 0), counts[2] + u64::from(open == 0)];
-    let (end, mut untried) = (private.len(), free & later);
+    let end = private.len();
+    let mut untried = free & later;
     while untried != 0 {
         let queen = reach[untried.trailing_zeros() as usize];
-        let (mut free, mut near) = (free & !(untried & untried.wrapping_neg()), 0);
+        let mut free = free & !(untried & untried.wrapping_neg());
+        let mut near = 0;
         untried &= untried - 1;
         let mut rest = open & !queen;
         while rest != 0 {
-            (near, rest) = (near | reach[rest.trailing_zeros() as usize], rest & (rest - 1));
+            near |= reach[rest.trailing_zeros() as usize];
+            rest = rest & (rest - 1);
         }
         free &= near;
         for place in start..=end {
@@ -47,7 +51,8 @@ fn irredundant(
             // A newcomer must not attack all the private squares of a queen.
             let mut robbers = free;
             while own != 0 && robbers != 0 {
-                (robbers, own) = (robbers & reach[own.trailing_zeros() as usize], own & (own - 1));
+                robbers &= reach[own.trailing_zeros() as usize];
+                own = own & (own - 1);
             }
             free &= !robbers;
         }
@@ -81,9 +86,9 @@ fn cover(
         let gain = |queen: usize| (reach[queen] & open).len();
         let mut best = [0; 16];
         for mut gain in allowed.members().map(gain) {
-            best[..left - 1]
-                .iter_mut()
-                .for_each(|best| (*best, gain) = (gain.max(*best), gain.min(*best)));
+            for best in &mut best[..left - 1] {
+                (*best, gain) = (gain.max(*best), gain.min(*best));
+            }
         }
         let least = open.len().saturating_sub(best.iter().sum());
         allowed = allowed
@@ -123,10 +128,12 @@ fn count_covers(
         (up.max(right), up.min(right))
     };
     let all = (0..n * n).map(Squares::of).fold(NONE, BitOr::bitor);
-    let (mut allowed, mut by_queens) = (all, [0; 9]);
+    let mut allowed = all;
+    let mut by_queens = [0; 9];
     while let Some(first) = allowed.members().min_by_key(|&square| place(square)) {
         let alike = allowed.members().filter(|&square| place(square) == place(first));
-        let (orbit, queen) = (alike.map(Squares::of).fold(NONE, BitOr::bitor), Squares::of(first));
+        let orbit = alike.map(Squares::of).fold(NONE, BitOr::bitor);
+        let queen = Squares::of(first);
         cover(reach, all & !reach[first], allowed & !queen, size - 1, queen, &mut |queens| {
             by_queens[(queens & orbit).len()] += orbit.len() * usize::from(keeps(queens));
         });
@@ -144,12 +151,12 @@ fn is_connected(reach: &[Squares], queens: Squares) -> bool {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut words = std::env::args().skip(1);
-    let (question, n) =
-        (words.next().unwrap_or("irredundant".into()), words.next().map_or(Ok(6), |n| n.parse())?);
+    let question = words.next().unwrap_or("irredundant".into());
+    let n = words.next().map_or(Ok(6), |n| n.parse())?;
     match (question.as_str(), n) {
         ("irredundant", 1..=11) => {
-            let (reach, mut counts) =
-                (Vec::from_iter(attacks(n, true).iter().map(|set| set.0[0])), [0; 3]);
+            let reach = Vec::from_iter(attacks(n, true).iter().map(|set| set.0[0]));
+            let mut counts = [0; 3];
             let all = (1 << (n * n)) - 1;
             irredundant(&reach, (&mut Vec::new(), 0), all, all, all, &mut counts);
             println!(
@@ -220,7 +227,8 @@ impl Not for Squares {
 
 #[test]
 fn agrees_with_the_known_values() {
-    let (reach, mut counts) = (Vec::from_iter(attacks(7, true).iter().map(|set| set.0[0])), [0; 3]);
+    let reach = Vec::from_iter(attacks(7, true).iter().map(|set| set.0[0]));
+    let mut counts = [0; 3];
     let all = (1 << 49) - 1;
     irredundant(&reach, (&mut Vec::new(), 0), all, all, all, &mut counts);
     assert_eq!(counts, [4_230_944, 1_408_654, 1_023_698]);

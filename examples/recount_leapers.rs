@@ -17,7 +17,8 @@ fn members(mut set: Squares) -> impl Iterator<Item = usize> {
 /// By square: those that a piece there attacks, and with `own` that square too.
 fn attacks(legs: (usize, usize), n: usize, own: bool) -> Vec<Squares> {
     let hits = |a: usize, b: usize| {
-        let (up, right) = ((a / n).abs_diff(b / n), (a % n).abs_diff(b % n));
+        let up = (a / n).abs_diff(b / n);
+        let right = (a % n).abs_diff(b % n);
         (up, right) == legs || (right, up) == legs || own && a == b
     };
     (0..n * n).map(|a| (0..n * n).filter(|&b| hits(a, b)).map(|b| 1 << b).sum()).collect()
@@ -38,7 +39,8 @@ fn covers(
         return 1;
     };
     // Squares of which no piece reaches two need a piece each.
-    let (mut needed, mut taken) = (0, 0);
+    let mut needed = 0;
+    let mut taken = 0;
     for square in members(open) {
         if reach[square] & allowed & taken == 0 {
             needed += 1;

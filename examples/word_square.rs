@@ -43,7 +43,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     builder.secondary(words.iter().copied().map(Word));
     for word in &words {
         for i in 0..n {
-            let (row, column) = ((0..n).map(|c| Cell(i, c)), (0..n).map(|r| Cell(r, i)));
+            let row = (0..n).map(|c| Cell(i, c));
+            let column = (0..n).map(|r| Cell(r, i));
             builder.option((), [Across(i), Word(word)]).colours(row.zip(word.chars()));
             builder.option((), [Down(i), Word(word)]).colours(column.zip(word.chars()));
         }

@@ -87,19 +87,25 @@ pub(crate) fn is_subset(set: &[u64], other: &[u64]) -> bool {
 #[inline(always)]
 pub(crate) fn intersect(set: &mut [u64], other: &[u64]) {
     let other = &other[..set.len()];
-    set.iter_mut().zip(other).for_each(|(word, other)| *word &= other);
+    for (word, other) in set.iter_mut().zip(other) {
+        *word &= other;
+    }
 }
 
 #[inline(always)]
 pub(crate) fn unite(set: &mut [u64], other: &[u64]) {
     let other = &other[..set.len()];
-    set.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
+    for (word, other) in set.iter_mut().zip(other) {
+        *word |= other;
+    }
 }
 
 #[inline(always)]
 pub(crate) fn subtract(set: &mut [u64], other: &[u64]) {
     let other = &other[..set.len()];
-    set.iter_mut().zip(other).for_each(|(word, other)| *word &= !other);
+    for (word, other) in set.iter_mut().zip(other) {
+        *word &= !other;
+    }
 }
 
 /// Which of at most 64 words are not zero.
@@ -123,7 +129,8 @@ pub(crate) fn first(set: &[u64]) -> usize {
         };
         return 64 * at + set[at].trailing_zeros() as usize;
     }
-    let (mut base, mut word) = (0, 0);
+    let mut base = 0;
+    let mut word = 0;
     for at in (0..set.len()).rev() {
         (base, word) =
             std::hint::select_unpredictable(set[at] != 0, (64 * at, set[at]), (base, word));

@@ -71,7 +71,8 @@ impl Count {
                 .checked_sub(&smaller.unwrap_or_default())
                 .unwrap_or_default();
         }
-        let (mut ways, mut total) = (Count::from(1), Count::ZERO);
+        let mut ways = Count::from(1);
+        let mut total = Count::ZERO;
         for size in 0..=most.min(n) {
             if size >= fewest {
                 total += &ways;

@@ -26,7 +26,9 @@ impl Random {
     }
 
     pub fn shuffle<T>(&mut self, values: &mut [T]) {
-        (0..values.len()).for_each(|place| values.swap(place, self.below(place + 1)));
+        for place in 0..values.len() {
+            values.swap(place, self.below(place + 1));
+        }
     }
 
     /// A number in `[0, 1)`.

@@ -56,9 +56,14 @@ fn order_of(keys: &[u64]) -> Vec<usize> {
     let differing = keys.iter().fold(0, |bits, key| bits | key ^ keys[0]);
     let mut sorted = order.clone();
     for shift in (0..64).step_by(8).filter(|shift| (differing >> shift) as u8 != 0) {
-        let (digit, mut starts) = (|key: u64| usize::from((key >> shift) as u8), [0; 257]);
-        keys.iter().for_each(|&key| starts[digit(key) + 1] += 1);
-        (0..256).for_each(|digit| starts[digit + 1] += starts[digit]);
+        let digit = |key: u64| usize::from((key >> shift) as u8);
+        let mut starts = [0; 257];
+        for &key in keys {
+            starts[digit(key) + 1] += 1;
+        }
+        for digit in 0..256 {
+            starts[digit + 1] += starts[digit];
+        }
         for &place in &order {
             let next = &mut starts[digit(keys[place])];
             sorted[*next] = place;
@@ -79,7 +84,8 @@ mod tests {
         for length in 0..200 {
             let mask = random.next() & random.next() >> random.below(64);
             let mut values: Vec<_> = (0..length).map(|n| (random.next() & mask, n)).collect();
-            let (mut expected, mut again) = (values.clone(), values.clone());
+            let mut expected = values.clone();
+            let mut again = values.clone();
             expected.sort();
             super::by_number(&mut values, |value| value.0);
             super::by_key(&mut again, |value| value.0);

@@ -26,8 +26,8 @@ impl Document {
         let top = MARGIN + title.map_or(0, |_| HEADING);
         // The font is the viewer's, so allow a generous width for each character.
         let title_width = title.map_or(0, |title| 10 * title.chars().count() + MARGIN);
-        let (width, height) =
-            (title_width.max(inner_width + 2 * MARGIN), top + inner_height + MARGIN);
+        let width = title_width.max(inner_width + 2 * MARGIN);
+        let height = top + inner_height + MARGIN;
         let mut text = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="Helvetica, Arial, sans-serif" text-anchor="middle">"#
         );
@@ -58,12 +58,14 @@ pub(crate) fn sheet(documents: &[Document]) -> String {
     let width = documents.iter().fold(1, |most, document| document.width.max(most));
     let height = documents.iter().fold(1, |most, document| document.height.max(most));
     let across = documents.len().saturating_sub(1).isqrt() + 1;
-    let (wide, high) = (across * width, documents.len().div_ceil(across).max(1) * height);
+    let wide = across * width;
+    let high = documents.len().div_ceil(across).max(1) * height;
     let mut text = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {wide} {high}">"#
     );
     for (number, document) in documents.iter().enumerate() {
-        let (x, y) = (number % across * width, number / across * height);
+        let x = number % across * width;
+        let y = number / across * height;
         let _ = write!(text, "\n<g transform=\"translate({x} {y})\">\n{}</g>", document.text);
     }
     text + "\n</svg>\n"

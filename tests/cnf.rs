@@ -115,9 +115,10 @@ fn random_problem(order: usize, below: &mut impl FnMut(usize) -> usize) -> Puzzl
         for by in 0..order {
             let mut option = builder.option((), []);
             for &(item, _, colour) in &items {
-                option = match item < primary || colour == 0 {
-                    true => option.items([turn(item, by)]),
-                    false => option.colour(turn(item, by), colour % 2),
+                option = if item < primary || colour == 0 {
+                    option.items([turn(item, by)])
+                } else {
+                    option.colour(turn(item, by), colour % 2)
                 };
             }
         }

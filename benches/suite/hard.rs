@@ -20,7 +20,9 @@ pub fn pigeons(holes: usize) -> Instance {
     let mut problem = Instance::default();
     problem.primary(holes + 1);
     let first = problem.secondary(holes);
-    grid(holes + 1, holes).for_each(|(pigeon, hole)| problem.option([pigeon, first + hole]));
+    for (pigeon, hole) in grid(holes + 1, holes) {
+        problem.option([pigeon, first + hole]);
+    }
     problem
 }
 
@@ -44,7 +46,9 @@ pub fn steiner(points: usize) -> Instance {
     let mut problem = Instance::default();
     problem.primary(pair(0, points));
     for (a, b) in grid(points, points).filter(|(a, b)| a < b) {
-        (b + 1..points).for_each(|c| problem.option([pair(a, b), pair(a, c), pair(b, c)]));
+        for c in b + 1..points {
+            problem.option([pair(a, b), pair(a, c), pair(b, c)]);
+        }
     }
     problem
 }

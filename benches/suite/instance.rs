@@ -65,7 +65,9 @@ impl Instance {
     pub fn after(&self, chosen: &[usize]) -> Instance {
         assert!(self.secondary == 0 && !self.has_multiplicities());
         let mut is_open = vec![true; self.items()];
-        chosen.iter().flat_map(|&o| &self.options[o]).for_each(|entry| is_open[entry.0] = false);
+        for entry in chosen.iter().flat_map(|&o| &self.options[o]) {
+            is_open[entry.0] = false;
+        }
         let numbers: HashMap<usize, usize> =
             (0..self.items()).filter(|&item| is_open[item]).zip(0..).collect();
         let mut rest = Instance::default();

@@ -104,7 +104,9 @@ impl Suite {
         let run = &run;
         let ours = ENGINES.map(|(name, engine)| contestant(name, move || run(alone(engine))));
         let mut all = Vec::from(ours);
-        others.into_iter().for_each(|(name, run)| all.push((name, run)));
+        for (name, run) in others {
+            all.push((name, run));
+        }
         self.race(name, &all);
     }
 
@@ -117,7 +119,8 @@ impl Suite {
     /// Visits solutions, up to a most. Ours come as sorted lists; the peers' are not read out.
     fn list(&mut self, name: &str, instance: Instance, most: u64) {
         self.engines(name, peers_on(std::slice::from_ref(&instance), most), |settings| {
-            let (problem, mut seen) = (instance.build(), 0);
+            let problem = instance.build();
+            let mut seen = 0;
             let report = problem.solver().with(settings).visit(|solution| {
                 std::hint::black_box(solution);
                 seen += 1;
@@ -194,10 +197,12 @@ impl Suite {
     /// Two threads against one, and the price of a progress callback with a save every second.
     /// The count must take long enough for both to happen.
     fn long_run(&mut self, name: &str, instance: Instance) {
-        let (problem, folder) = (instance.build(), tempfile::tempdir().unwrap());
+        let problem = instance.build();
+        let folder = tempfile::tempdir().unwrap();
         let count = |settings| problem.solver().with(settings).count().unwrap();
         let watched = || {
-            let (path, nodes) = (folder.path().join("checkpoint"), Arc::new(AtomicU64::new(0)));
+            let path = folder.path().join("checkpoint");
+            let nodes = Arc::new(AtomicU64::new(0));
             let shown = nodes.clone();
             let settings = alone(Engine::Auto)
                 .progress(move |progress| shown.store(progress.nodes(), Ordering::Relaxed))

@@ -25,7 +25,8 @@ fn dlx(instance: &Instance) -> Option<Counter> {
         (0..most).take_while(|_| solver.next_solution(&mut chooser)).count() as u64
     }
 
-    let (np, ns) = (instance.bounds.len() as Uint, instance.secondary as Uint);
+    let np = instance.bounds.len() as Uint;
+    let ns = instance.secondary as Uint;
     let bounds: Vec<_> = instance.bounds.iter().map(|&(lo, hi)| (lo as Int, hi as Int)).collect();
     let items = move || m::INodes::new(bounds.iter().copied(), ns);
     let rows = || instance.options.iter().map(|option| option.iter());
@@ -66,7 +67,9 @@ fn exact_covers(instance: &Instance) -> Option<Counter> {
     let options: Vec<_> = instance.options.iter().map(split).collect();
     Some(Box::new(move |most| {
         let mut solver = DlSolver::new(&items[..primary], &items[primary..]);
-        options.iter().for_each(|(primary, secondary)| solver.add_option(primary, secondary));
+        for (primary, secondary) in &options {
+            solver.add_option(primary, secondary);
+        }
         let mut count = 0;
         solver.solve(|_| {
             count += 1;

@@ -23,14 +23,17 @@ pub fn queens(n: usize) -> Instance {
     let mut problem = Instance::default();
     problem.primary(2 * n);
     problem.secondary(4 * n - 2);
-    grid(n, n).for_each(|square| problem.option(lines(n, square)));
+    for square in grid(n, n) {
+        problem.option(lines(n, square));
+    }
     problem
 }
 
 /// Two copies each of 1 to `n` in a row, with `k` places between the copies of `k`.
 pub fn langford(n: usize) -> Instance {
     let mut problem = Instance::default();
-    let (digit, place) = (problem.primary(n), problem.primary(2 * n));
+    let digit = problem.primary(n);
+    let place = problem.primary(2 * n);
     for (k, at) in grid(n, 2 * n).filter(|(k, at)| at + k + 2 < 2 * n) {
         problem.option([digit + k, place + at, place + at + k + 2]);
     }
@@ -41,7 +44,9 @@ pub fn langford(n: usize) -> Instance {
 pub fn partitions(n: usize) -> Instance {
     let mut problem = Instance::default();
     problem.primary(n);
-    (1..1 << n).for_each(|set: usize| problem.option((0..n).filter(|i| set >> i & 1 == 1)));
+    for set in 1..1 << n {
+        problem.option((0..n).filter(|i| set >> i & 1 == 1));
+    }
     problem
 }
 
@@ -88,7 +93,8 @@ pub fn pentominoes_with_x_confined(rows: usize, columns: usize) -> Instance {
     let x =
         rows * columns + PENTOMINOES.split_whitespace().position(|s| s == ".#./###/.#.").unwrap();
     problem.options.retain(|option| {
-        let (centre, piece) = (option[2].0, option[5].0);
+        let centre = option[2].0;
+        let piece = option[5].0;
         piece != x || (2 * (centre / columns) < rows && 2 * (centre % columns) < columns)
     });
     problem
@@ -103,7 +109,9 @@ pub fn tetrominoes(rows: usize, columns: usize) -> Instance {
 pub fn tiling(shape: &str, rows: usize, columns: usize) -> Instance {
     let mut problem = Instance::default();
     problem.primary(rows * columns);
-    placements(shape, rows, columns).into_iter().for_each(|cells| problem.option(cells));
+    for cells in placements(shape, rows, columns) {
+        problem.option(cells);
+    }
     problem
 }
 
@@ -120,7 +128,8 @@ pub fn latin_square(n: usize) -> Instance {
 /// A shuffled cyclic Latin square, with so many cells blanked.
 pub fn latin_completion(n: usize, blanks: usize, seed: u64) -> Instance {
     let mut random = Random::new(seed);
-    let (rows, columns) = (random.permutation(n), random.permutation(n));
+    let rows = random.permutation(n);
+    let columns = random.permutation(n);
     let clue = |&cell: &usize| n * cell + (rows[cell / n] + columns[cell % n]) % n;
     let clues: Vec<_> = random.permutation(n * n)[blanks..].iter().map(clue).collect();
     latin_square(n).after(&clues)
@@ -128,8 +137,11 @@ pub fn latin_completion(n: usize, blanks: usize, seed: u64) -> Instance {
 
 /// An `n` by `n` crossword without blocks, from random words in which early letters are commoner.
 pub fn word_square(n: usize, words: usize) -> Instance {
-    let (mut problem, mut random) = (Instance::default(), Random::new(1));
-    let (across, down, cell) = (problem.primary(n), problem.primary(n), problem.secondary(n * n));
+    let mut problem = Instance::default();
+    let mut random = Random::new(1);
+    let across = problem.primary(n);
+    let down = problem.primary(n);
+    let cell = problem.secondary(n * n);
     let mut list = BTreeSet::<Vec<usize>>::new();
     while list.len() < words {
         list.insert((0..n).map(|_| random.below(26).min(random.below(26))).collect());
@@ -144,8 +156,10 @@ pub fn word_square(n: usize, words: usize) -> Instance {
 /// The orders of `0..n` in which no two steps have the same length.
 pub fn all_interval(n: usize) -> Instance {
     let mut problem = Instance::default();
-    let (length, step) = (problem.primary(n - 1), problem.primary(n - 1));
-    let (value, place) = (problem.secondary(n), problem.secondary(n));
+    let length = problem.primary(n - 1);
+    let step = problem.primary(n - 1);
+    let value = problem.secondary(n);
+    let place = problem.secondary(n);
     for i in 0..n - 1 {
         for (a, b) in grid(n, n).filter(|(a, b)| a != b) {
             let ends = [(value + i, a), (value + i + 1, b), (place + a, i), (place + b, i + 1)];
@@ -157,12 +171,14 @@ pub fn all_interval(n: usize) -> Instance {
 
 /// Random 3-SAT at its hardest ratio. An option is one of the seven ways to satisfy a clause.
 pub fn satisfiability(variables: usize) -> Instance {
-    let (mut problem, mut random) = (Instance::default(), Random::new(1));
+    let mut problem = Instance::default();
+    let mut random = Random::new(1);
     let clauses = variables * 426 / 100;
     problem.primary(clauses);
     let variable = problem.secondary(variables);
     for clause in 0..clauses {
-        let (members, falsifier) = (random.distinct(3, variables), random.below(8));
+        let members = random.distinct(3, variables);
+        let falsifier = random.below(8);
         for values in (0..8).filter(|&values| values != falsifier) {
             problem.coloured([clause], (0..3).map(|i| (variable + members[i], values >> i & 1)));
         }
@@ -175,7 +191,9 @@ pub fn two_per_line(n: usize) -> Instance {
     let mut problem = Instance::default();
     problem.primary_times(2 * n, 2, 2);
     problem.primary_times(4 * n - 2, 0, 2);
-    grid(n, n).for_each(|square| problem.option(lines(n, square)));
+    for square in grid(n, n) {
+        problem.option(lines(n, square));
+    }
     problem
 }
 
@@ -204,9 +222,12 @@ pub fn armies(n: usize, size: usize) -> Instance {
 
 /// Options of two to six random items, some of which make up a solution.
 pub fn planted(items: usize, options: usize) -> Instance {
-    let (mut problem, mut random) = (Instance::default(), Random::new(1));
+    let mut problem = Instance::default();
+    let mut random = Random::new(1);
     problem.primary(items);
-    random.permutation(items).chunks(4).for_each(|part| problem.option(part.iter().copied()));
+    for part in random.permutation(items).chunks(4) {
+        problem.option(part.iter().copied());
+    }
     while problem.options.len() < options {
         let size = 2 + random.below(5);
         problem.option(random.distinct(size, items));

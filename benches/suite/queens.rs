@@ -76,7 +76,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for &side in *sides {
             let board = Board::square(side)?;
             let time = seconds(|| ask(board, Settings::new().threads(1)).expect("it is answered"));
-            let (name, units) = (format!("{question} {side}\t"), time / unit);
+            let name = format!("{question} {side}\t");
+            let units = time / unit;
             saved += &format!("{name}{units:.4}\n");
             print!("{name:40}{time:8.3} s");
             if let Some(before) = baseline.lines().find_map(|line| line.strip_prefix(&name)) {

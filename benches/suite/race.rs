@@ -27,7 +27,8 @@ impl Race {
     pub fn run(criterion: &mut Criterion, name: &str, contestants: &[Contestant<'_>]) -> Race {
         let mut group = criterion.benchmark_group(name);
         group.sampling_mode(SamplingMode::Flat);
-        let (mut agreed, mut samples) = (None, Vec::new());
+        let mut agreed = None;
+        let mut samples = Vec::new();
         for (contestant, run) in contestants {
             let mut seconds = Vec::new();
             let mut sample = |runs: u64| -> Duration {

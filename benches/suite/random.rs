@@ -16,7 +16,9 @@ impl Random {
     /// The numbers below `end`, shuffled.
     pub fn permutation(&mut self, end: usize) -> Vec<usize> {
         let mut numbers: Vec<usize> = (0..end).collect();
-        (1..end).rev().for_each(|last| numbers.swap(last, self.below(last + 1)));
+        for last in (1..end).rev() {
+            numbers.swap(last, self.below(last + 1));
+        }
         numbers
     }
 

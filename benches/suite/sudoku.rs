@@ -61,7 +61,8 @@ pub fn hard(puzzles: usize) -> Vec<Vec<usize>> {
 
 /// Random puzzles from which no clue can be removed. Most need little search, so set-up shows.
 pub fn minimal(puzzles: usize) -> Vec<Vec<usize>> {
-    let (rules, mut random) = (rules(3).build(), Random::new(1));
+    let rules = rules(3).build();
+    let mut random = Random::new(1);
     let solver = rules.solver().with(Settings::new().threads(1));
     let puzzle = |_| {
         let mut clues = full(3, &mut random);

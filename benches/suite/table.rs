@@ -53,7 +53,8 @@ pub fn print(races: &[Race]) {
             rows.iter().filter_map(|race| Some((ratio(race, engine)?, &race.name))).collect();
         ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
         if let Some(median) = median(&ratios.iter().map(|entry| entry.0).collect::<Vec<_>>()) {
-            let (count, (least, name)) = (ratios.len(), ratios[0]);
+            let count = ratios.len();
+            let (least, name) = ratios[0];
             print!("Engine {engine} against the faster peer, on {count} benchmarks: ");
             println!("median {median:.1}, least {least:.1} ({name}).");
         }

@@ -195,7 +195,8 @@ pub fn read_dlx(py: Python<'_>, bytes: &[u8]) -> PyResult<Parts> {
     let problem = loaded.problem();
     let range = |bounds: quadrille::Bounds| (bounds.lower(), bounds.upper());
     let items = problem.items().map(|(name, bounds)| (name.clone(), bounds.map(range))).collect();
-    let (mut options, mut costs) = (Vec::new(), Vec::new());
+    let mut options = Vec::new();
+let mut costs = Vec::new();
     for option in 0..problem.option_count() {
         let terms = problem
             .option(option)

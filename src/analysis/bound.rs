@@ -102,7 +102,8 @@ impl LagrangianBound {
         self.load(model, chosen, live);
         let spare = cost_limit.saturating_sub(self.sense.orient(model.total_cost(chosen)));
         let most = if self.seen == 1 { 32 } else { 6 };
-        let (mut bound, mut sweeps) = (self.scaled_bound(), 0);
+        let mut bound = self.scaled_bound();
+        let mut sweeps = 0;
         while self.unscale(bound) <= spare && sweeps < most {
             self.sweep();
             sweeps += 1;
@@ -158,13 +159,16 @@ impl LagrangianBound {
         for entry in chosen.iter().flat_map(|&option| plain(option)) {
             if let Some(place) = self.place[entry.item as usize].checked_sub(1) {
                 let column = &mut self.columns[place as usize];
-                (column.need, column.room) = (column.need.saturating_sub(1), column.room - 1);
+                column.need = column.need.saturating_sub(1);
+                column.room -= 1;
             }
         }
         let mut total = 0;
         for column in &mut self.columns {
             let size = column.end;
-            (column.start, column.end, column.room) = (total, total, column.room.min(size));
+            column.start = total;
+            column.end = total;
+            column.room = column.room.min(size);
             total += size;
         }
         self.members.resize(total, 0);

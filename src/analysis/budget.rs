@@ -15,13 +15,15 @@ pub(crate) fn least_gain(
     mut reaching: impl FnMut(usize) -> usize,
 ) -> Option<usize> {
     // The sum of the largest gains is the sum, over each `g`, of how many of them reach `g`.
-    let (mut gain, mut total) = (best, 0);
+    let mut gain = best;
+    let mut total = 0;
     while gain > 0 {
         let strong = reaching(gain);
         if strong >= room {
             break;
         }
-        (total, gain) = (total + strong, gain - 1);
+        total += strong;
+        gain -= 1;
     }
     let spare = (total + room * gain).checked_sub(need)?;
     Some(gain.saturating_sub(spare))
@@ -46,8 +48,12 @@ mod tests {
         let mut random = Random::new(1);
         for _ in 0..2000 {
             let gains: Vec<usize> = (0..random.below(8)).map(|_| random.below(6)).collect();
-            let (need, room, mut by_gain) = (random.below(16), random.below(5), [0; 6]);
-            gains.iter().for_each(|&gain| by_gain[gain] += 1);
+            let need = random.below(16);
+            let room = random.below(5);
+            let mut by_gain = [0; 6];
+            for &gain in &gains {
+                by_gain[gain] += 1;
+            }
             let sets = (0..1u32 << gains.len()).filter(|set| set.count_ones() as usize <= room);
             let members =
                 |set: u32| (0..gains.len()).filter(move |o| set >> o & 1 == 1).map(|o| gains[o]);

@@ -48,7 +48,8 @@ pub(crate) fn reduce(
     sense: Option<Sense>,
     budget: &mut WorkBudget,
 ) -> Option<Reduced> {
-    let (options, items) = (model.option_count() as u32, model.items.len() as u32);
+    let options = model.option_count() as u32;
+    let items = model.items.len() as u32;
     let columns = Lists::columns(model);
     let mut reducer = Reducer {
         model,

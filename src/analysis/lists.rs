@@ -71,8 +71,12 @@ impl Lists {
     /// For each number below `bound`: the lists that hold it, ascending.
     pub fn transposed(&self, bound: usize) -> Lists {
         let mut starts = vec![0; bound + 2];
-        self.values.iter().for_each(|&value| starts[value as usize + 2] += 1);
-        (2..starts.len()).for_each(|value| starts[value] += starts[value - 1]);
+        for &value in &self.values {
+            starts[value as usize + 2] += 1;
+        }
+        for value in 2..starts.len() {
+            starts[value] += starts[value - 1];
+        }
         let mut values = vec![0; self.values.len()];
         for list in 0..self.len() as u32 {
             for &value in &self[list] {

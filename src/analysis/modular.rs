@@ -25,7 +25,9 @@ pub(crate) fn refute(
     let is_exact = |&item: &usize| model.items[item].lo == model.items[item].hi;
     let items: Vec<usize> = (0..model.items.len()).filter(is_exact).collect();
     let mut places = vec![None; model.items.len()];
-    items.iter().enumerate().for_each(|(place, &item)| places[item] = Some(place));
+    for (place, &item) in items.iter().enumerate() {
+        places[item] = Some(place);
+    }
     budget.spend(items.len() * items.len() / 8)?;
     let mut module = Module::new(items.len(), (prime, modulus));
     for option in model.options() {
@@ -53,7 +55,9 @@ pub(crate) fn refute(
         (0..module.rank).filter(|&generator| module.sums[generator] != 0).min_by_key(variety);
     Some(best.map(|generator| {
         let mut all = vec![0; model.items.len()];
-        weights(generator).for_each(|at| all[items[at.0]] = i64::from(weight(at)));
+        for at in weights(generator) {
+            all[items[at.0]] = i64::from(weight(at));
+        }
         tidy(all, (prime.into(), modulus.into()), module.sums[generator].into())
     }))
 }
@@ -65,8 +69,11 @@ fn tidy(
     mut total: i64,
 ) -> (Vec<i64>, u64) {
     while weights.iter().all(|weight| weight % prime == 0) {
-        weights.iter_mut().for_each(|weight| *weight /= prime);
-        (modulus, total) = (modulus / prime, total / prime);
+        for weight in &mut weights {
+            *weight /= prime;
+        }
+        modulus /= prime;
+        total /= prime;
     }
     while total % (modulus / prime) != 0 {
         modulus /= prime;
@@ -92,13 +99,16 @@ struct Module {
 impl Module {
     fn new(items: usize, (prime, modulus): (u16, u16)) -> Module {
         let mut weights = vec![0; items * items];
-        (0..items).for_each(|item| weights[item * items + item] = 1);
+        for item in 0..items {
+            weights[item * items + item] = 1;
+        }
         Module { prime, modulus, weights, items, rank: items, sums: Vec::new(), work: 0 }
     }
 
     /// The remainder, by a multiplication that the compiler can do for many numbers at once.
     fn remainder(&self) -> impl Fn(u16) -> u16 + use<> {
-        let (modulus, reciprocal) = (self.modulus, (0x10000 / u32::from(self.modulus)) as u16);
+        let modulus = self.modulus;
+        let reciprocal = (0x10000 / u32::from(self.modulus)) as u16;
         move |number| {
             let rest =
                 number - ((u32::from(number) * u32::from(reciprocal)) >> 16) as u16 * modulus;
@@ -113,17 +123,18 @@ impl Module {
         self.sums.resize(self.rank, 0);
         for (item, times) in items {
             let weights = &self.weights[item * self.items..];
-            self.sums
-                .iter_mut()
-                .zip(weights)
-                .for_each(|(sum, &w)| *sum = remainder(*sum + times * u16::from(w)));
+            for (sum, &w) in self.sums.iter_mut().zip(weights) {
+                *sum = remainder(*sum + times * u16::from(w));
+            }
             self.work += 20 + self.rank / 2;
         }
     }
 
     /// Makes every generator sum to 0.
     fn eliminate(&mut self) {
-        let (prime, modulus, remainder) = (self.prime, self.modulus, self.remainder());
+        let prime = self.prime;
+        let modulus = self.modulus;
+        let remainder = self.remainder();
         if self.sums.iter().fold(0, |any, sum| any | sum) == 0 {
             return;
         }
@@ -148,10 +159,14 @@ impl Module {
                 *weight = remainder(u16::from(*weight) + old * times) as u8
             };
             if old != 0 && 8 * others.len() < self.rank {
-                others.iter().for_each(|&other| add(&mut weights[other], self.sums[other]));
+                for &other in &others {
+                    add(&mut weights[other], self.sums[other]);
+                }
                 self.work += 4 * others.len();
             } else if old != 0 {
-                weights.iter_mut().zip(&self.sums).for_each(|(weight, &times)| add(weight, times));
+                for (weight, &times) in weights.iter_mut().zip(&self.sums) {
+                    add(weight, times);
+                }
                 self.work += self.rank / 2;
             }
             weights[pivot] = match power {

@@ -13,7 +13,8 @@ impl Part {
     /// The problem of choosing among the `live` options, once each item has been `used` so often.
     pub fn residual(whole: &Model, live: &[u32], used: &[u64]) -> Part {
         Part::of(whole, live, &|item| {
-            let (bounds, used) = (whole.items[item], used[item]);
+            let bounds = whole.items[item];
+            let used = used[item];
             let left = bounds.after(used);
             // The live options of a secondary item that is in use agree with its colour.
             (bounds.primary || used == 0).then_some(Item { lo: left.need, hi: left.room, ..bounds })
@@ -83,7 +84,9 @@ pub(crate) fn components(model: &Model) -> Vec<u32> {
             joined = Some(item.min(other));
         }
     }
-    (0..parents.len()).for_each(|item| parents[item] = parents[parents[item] as usize]);
+    for item in 0..parents.len() {
+        parents[item] = parents[parents[item] as usize];
+    }
     parents
 }
 
@@ -104,7 +107,9 @@ pub(crate) fn deal(model: &Model, homes: &[usize], parts: usize) -> Vec<Part> {
             part.push_term(Entry { item: numbers[entry.item as usize], ..entry }, amount);
         }
         part.end_option();
-        part.costs.extend((!model.costs.is_empty()).then(|| model.cost(option)));
+        if !model.costs.is_empty() {
+            part.costs.push(model.cost(option));
+        }
         options.push(option);
     }
     parts
@@ -112,7 +117,8 @@ pub(crate) fn deal(model: &Model, homes: &[usize], parts: usize) -> Vec<Part> {
 
 /// The components, unless there is at most one.
 pub(crate) fn split(model: &Model) -> Vec<Part> {
-    let (mut homes, mut parts) = (Vec::new(), 0);
+    let mut homes = Vec::new();
+    let mut parts = 0;
     for (item, root) in components(model).into_iter().enumerate() {
         homes.push(if root as usize == item { parts } else { homes[root as usize] });
         parts += usize::from(root as usize == item);

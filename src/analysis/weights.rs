@@ -84,13 +84,16 @@ impl Fractions {
         let live = simplex.node().1.to_vec();
         while !unseen.is_empty() {
             simplex.matrix.costs.fill(0);
-            unseen.iter().for_each(|&option| simplex.matrix.costs[option as usize] = -1);
+            for &option in unseen.iter() {
+                simplex.matrix.costs[option as usize] = -1;
+            }
             simplex.reprice();
             simplex.load(&[], live.iter().copied());
             if simplex.solve(f64::INFINITY, budget) == Outcome::Unfinished {
                 return None;
             }
-            let (mut proof, before) = (Proof::default(), unseen.len());
+            let mut proof = Proof::default();
+            let before = unseen.len();
             let (prices, simplex) = simplex.prices();
             proof.of_costs(&simplex.matrix, prices, simplex.node());
             if proof.bound(&simplex.matrix) >= 0 {

@@ -80,11 +80,11 @@ impl<'a> Backtracker<'a> {
         }
     }
 
-    /// Goes back to trying options in their own order. The weights stay.
-    pub fn settle(&mut self) {
-        if let Some(weights) = &mut self.weights {
-            weights.shuffle = None;
-        }
+    /// From now on the items that have often failed are branched on sooner, and no failure fades. Options are
+    /// tried in a random order if there is a `shuffle`.
+    pub fn weigh(&mut self, shuffle: Option<Random>) {
+        let items = self.setup.model.items.len();
+        self.weights.get_or_insert_with(|| FailureWeights::new(items)).shuffle = shuffle;
     }
 
     /// Searches a cube until it is finished, the budget is spent or the sink says so. The cube
@@ -92,11 +92,13 @@ impl<'a> Backtracker<'a> {
     pub fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Spent {
         let Setup { model, guide, tuning, .. } = &self.setup;
         let weights = self.weights.as_mut();
-        let (hook, bound, has_filter) =
-            (self.hook.as_mut(), self.bound.as_mut(), self.filter.is_some());
+        let hook = self.hook.as_mut();
+        let bound = self.bound.as_mut();
+        let has_filter = self.filter.is_some();
         let mut context =
             Context { hook, bound, weights, ..Context::new((model, guide, tuning), budget, sink) };
-        (context.filter, context.listing) = (self.filter.as_mut(), context.listing || has_filter);
+        context.filter = self.filter.as_mut();
+        context.listing = context.listing || has_filter;
         context.ruled_out = RuledOut::new(
             context.hook.as_ref().map_or(0, |_| model.option_count().min(MOST_RULED_OUT)),
         );
@@ -134,7 +136,9 @@ impl<'a> Engines<'a> {
                 Branching::Free(option) => (Some(option), 2),
                 Branching::Dead(_) | Branching::Leaf => (None, 0),
             };
-            option.inspect(|&option| cube.push(Step::first_of(degree, Decision::In(option))));
+            if let Some(option) = option {
+                cube.push(Step::first_of(degree, Decision::In(option)));
+            }
             if degree != 1 {
                 break;
             }
@@ -150,7 +154,9 @@ impl<'a> Engines<'a> {
         cube: &mut Cube,
     ) -> Option<Ending> {
         let unchanged = cube.take_unchanged();
-        self.links.iter_mut().for_each(|links| links.undo_to(unchanged));
+        if let Some(links) = &mut self.links {
+            links.undo_to(unchanged);
+        }
         self.table.take_if(|(_, root)| {
             unchanged < root.len() && !cube.decisions().take(root.len()).eq(root.iter().copied())
         });
@@ -164,7 +170,9 @@ impl<'a> Engines<'a> {
                 Outcome::Incomplete => (hand_over, context.meter.completing) = (false, true),
                 Outcome::Declined => {
                     self.table = None;
-                    self.links.iter_mut().for_each(Links::refuse_handover);
+                    if let Some(links) = &mut self.links {
+                        links.refuse_handover();
+                    }
                 }
             }
         }

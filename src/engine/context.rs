@@ -142,7 +142,9 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub fn new(budget: Budget) -> Meter {
-        let (patient, completing, lost_completion) = (false, false, false);
+        let patient = false;
+        let completing = false;
+        let lost_completion = false;
         Meter { budget, nodes: 0, granted: 0, left: 0, patient, completing, lost_completion }
     }
 
@@ -161,7 +163,9 @@ impl Meter {
 
     /// Makes the next node end the run.
     fn exhaust(&mut self) {
-        (self.granted, self.left, self.budget.work) = (self.work(), 0, 0);
+        self.granted = self.work();
+        self.left = 0;
+        self.budget.work = 0;
     }
 }
 
@@ -228,7 +232,8 @@ impl<'a> Context<'a, '_> {
             meter.lost_completion = meter.completing;
             return false;
         }
-        (meter.granted, meter.left) = (meter.work() + grant, grant as i64);
+        meter.granted = meter.work() + grant;
+        meter.left = grant as i64;
         true
     }
 
@@ -249,7 +254,8 @@ impl<'a> Context<'a, '_> {
     }
 
     fn is_rejected(&mut self, chosen: &[u32]) -> bool {
-        let (live, ruled_out) = (Live::Bits { set: &[], options: &[] }, &RuledOut::default());
+        let live = Live::Bits { set: &[], options: &[] };
+        let ruled_out = &RuledOut::default();
         let node =
             Node { chosen, live, sense: self.sense(), cost_limit: self.cost_limit, ruled_out };
         self.meter.charge(HOOK_WORK / 4);
@@ -289,7 +295,8 @@ impl<'a> Context<'a, '_> {
     #[inline]
     pub(super) fn hook_prunes(&mut self, chosen: &[u32], live: Live<'_>) -> bool {
         self.dropped.clear();
-        let (sense, cost_limit) = (self.sense(), self.cost_limit);
+        let sense = self.sense();
+        let cost_limit = self.cost_limit;
         let Some(hook) = &mut self.hook else { return false };
         self.meter.charge(HOOK_WORK);
         let prunes = hook(&Node { chosen, live, sense, cost_limit, ruled_out: &self.ruled_out });

@@ -209,7 +209,8 @@ impl Cube {
 
     /// A guess at the part of the whole search that these subproblems make up.
     pub fn remaining(&self) -> f64 {
-        let (mut waiting, mut current) = (0.0, self.mass);
+        let mut waiting = 0.0;
+        let mut current = self.mass;
         for step in &self.steps {
             let inside = current * f64::from(step.share);
             if step.open {

@@ -35,8 +35,12 @@ impl Guide {
             ranks[item as usize] = tier as u8;
         }
         let shown = projection.map(|items| {
-            ranks.iter_mut().for_each(|rank| *rank += Guide::HIDDEN);
-            items.iter().for_each(|&item| ranks[item as usize] %= Guide::HIDDEN);
+            for rank in &mut ranks {
+                *rank += Guide::HIDDEN;
+            }
+            for &item in items {
+                ranks[item as usize] %= Guide::HIDDEN;
+            }
             let shows = |o| model.row(o).iter().any(|e| ranks[e.item as usize] < Guide::HIDDEN);
             model.options().map(shows).collect()
         });

@@ -88,7 +88,8 @@ impl LiveList {
 
     #[inline]
     pub fn remove(&mut self, option: u32) {
-        let (previous, next) = (self.previous[option as usize], self.next[option as usize]);
+        let previous = self.previous[option as usize];
+        let next = self.next[option as usize];
         self.next[previous as usize] = next;
         self.previous[next as usize] = previous;
         self.states[option as usize] = State::Hidden;
@@ -98,7 +99,8 @@ impl LiveList {
     /// Puts back the option that was removed last.
     #[inline]
     pub fn restore(&mut self, option: u32) {
-        let (previous, next) = (self.previous[option as usize], self.next[option as usize]);
+        let previous = self.previous[option as usize];
+        let next = self.next[option as usize];
         self.next[previous as usize] = option;
         self.previous[next as usize] = option;
         self.states[option as usize] = State::Live;

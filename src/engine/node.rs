@@ -138,7 +138,8 @@ impl Node<'_> {
     /// Lets a hook see each option under another number. `numbers` is a permutation.
     pub(crate) fn renumbering(mut hook: Hook<'_>, numbers: Arc<[u32]>) -> Hook<'_> {
         let options: Vec<u32> = (0..numbers.len() as u32).collect();
-        let (mut chosen, mut set) = (Vec::new(), vec![0u64; numbers.len().div_ceil(64)]);
+        let mut chosen = Vec::new();
+        let mut set = vec![0u64; numbers.len().div_ceil(64)];
         Box::new(move |node| {
             chosen.clear();
             chosen.extend(node.chosen().map(|option| numbers[option]));

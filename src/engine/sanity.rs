@@ -17,7 +17,8 @@ pub(super) fn all_fit(model: &Model, chosen: &[u32], live: &mut dyn Iterator<Ite
             return false;
         }
         let (used, given) = held.entry(entry.item).or_default();
-        (*used, *given) = (*used + amount, entry.colour);
+        *used += amount;
+        *given = entry.colour;
     }
     live.take(256).all(|option| {
         !chosen.contains(&option) && model.terms(option).all(|term| fits(&held, term))

@@ -73,7 +73,8 @@ impl Draft {
         if self.names.len() < MANY_ITEMS {
             return;
         }
-        let (mut hashes, mut items) = ([0; PREFETCHED], [0; PREFETCHED]);
+        let mut hashes = [0; PREFETCHED];
+        let mut items = [0; PREFETCHED];
         let count =
             hashes.iter_mut().zip(names).map(|(h, name)| *h = self.hasher.hash_one(name)).count();
         for (item, &hash) in items.iter_mut().zip(&hashes[..count]) {
@@ -121,7 +122,9 @@ impl Draft {
         let row = &model.entries[model.starts[holder as usize - 1] as usize..];
         if row.len() == SHORT_OPTION {
             last_holder.resize(names.len(), 0);
-            row.iter().for_each(|entry| last_holder[entry.item as usize] = holder);
+            for entry in row {
+                last_holder[entry.item as usize] = holder;
+            }
         }
         let repeated = match row.len() {
             ..SHORT_OPTION => row.iter().any(|entry| entry.item == item),
@@ -186,7 +189,8 @@ impl Draft {
         // The checks below need tables of their own.
         drop((self.numbers, self.last_holder));
         self.model.entries.shrink_to_fit();
-        let (model, mut warnings) = (self.model, self.warnings);
+        let model = self.model;
+        let mut warnings = self.warnings;
         let line = |option: u32| {
             let (from, at) = self.jumps[self.jumps.partition_point(|jump| jump.0 <= option) - 1];
             at + (option - from) as usize
@@ -208,15 +212,17 @@ impl Draft {
         warnings.renew();
         if !self.expects_equals {
             for (first, option) in model.equal_options() {
-                let (at, effect) =
-                    (line(first), "so a solution with one has a copy with the other");
+                let at = line(first);
+                let effect = "so a solution with one has a copy with the other";
                 let message =
                     format_args!("option {option} equals option {first} on line {at}, {effect}");
                 warnings.add(line(option), message);
             }
         }
         let payloads = vec![(); model.option_count()];
-        let (items, colours, compiled) = (self.names.into(), self.colours, OnceLock::new());
+        let items = self.names.into();
+        let colours = self.colours;
+        let compiled = OnceLock::new();
         let problem = Problem { model, items, colours, payloads, compiled };
         Ok(Loaded { problem, warnings: warnings.finish() })
     }

@@ -122,7 +122,8 @@ fn read_weight<'a>(
 
 /// Drops repeats and loops. The header may count the edges with or without either.
 fn simplify(edges: &mut Vec<(u32, u32)>, promised: usize) -> Result<(), String> {
-    let (listed, loops) = (edges.len(), edges.iter().filter(|(u, v)| u == v).count());
+    let listed = edges.len();
+    let loops = edges.iter().filter(|(u, v)| u == v).count();
     edges.sort_unstable();
     edges.dedup();
     let distinct = edges.len();
@@ -172,6 +173,7 @@ fn read_edge<'a>(
     let (Some(first), Some(second), None) = (words.next(), words.next(), words.next()) else {
         return Err("an edge should be two vertices, and no more".into());
     };
-    let (u, v) = (ordinal(first, "vertex", vertices)?, ordinal(second, "vertex", vertices)?);
+    let u = ordinal(first, "vertex", vertices)?;
+    let v = ordinal(second, "vertex", vertices)?;
     Ok((u.min(v), u.max(v)))
 }

@@ -54,7 +54,8 @@ impl<'r> Lines<'r> {
     /// The next line, with its number from 1 and without its end.
     pub fn next(&mut self) -> Result<Option<(usize, &str)>, ReadError> {
         if self.start >= self.text.len() {
-            (self.text, self.start) = (self.block().map_err(|error| ReadError::io(&error))?, 0);
+            self.text = self.block().map_err(|error| ReadError::io(&error))?;
+            self.start = 0;
         }
         let rest = &self.text[self.start..];
         let end = memchr::memchr3(b'\n', b'\r', 0, rest.as_bytes()).unwrap_or(rest.len());
@@ -70,7 +71,8 @@ impl<'r> Lines<'r> {
     }
 
     fn block(&mut self) -> io::Result<String> {
-        let (mut bytes, source) = (Vec::new(), &mut self.source);
+        let mut bytes = Vec::new();
+        let source = &mut self.source;
         if source.take(BLOCK).read_to_end(&mut bytes)? == BLOCK as usize && !bytes.contains(&0) {
             source.take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes)?;
         }

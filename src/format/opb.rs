@@ -64,9 +64,10 @@ impl Legend {
 fn one_line(value: &dyn Debug) -> String {
     let mut line = String::new();
     for character in format!("{value:?}").chars() {
-        match character.is_control() {
-            true => line.extend(character.escape_default()),
-            false => line.push(character),
+        if character.is_control() {
+            line.extend(character.escape_default())
+        } else {
+            line.push(character)
         }
     }
     line

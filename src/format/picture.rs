@@ -102,7 +102,9 @@ impl Reader {
                     "a line of dashes parts two layers, and there is none above this one".into()
                 );
             }
-            (self.layer, self.row, self.is_parted) = (self.layer + 1, 0, false);
+            self.layer += 1;
+            self.row = 0;
+            self.is_parted = false;
         } else if let Some((name, copies)) = heading(content) {
             if self.row == 0 && !self.pictures.is_empty() {
                 return Err("a picture should come before this name".into());
@@ -124,7 +126,10 @@ impl Reader {
 
     fn begin(&mut self, picture: Picture) {
         self.pictures.push(picture);
-        (self.layer, self.row, self.is_parted, self.tabs) = (0, 0, false, None);
+        self.layer = 0;
+        self.row = 0;
+        self.is_parted = false;
+        self.tabs = None;
     }
 
     fn take_row(&mut self, text: &str) -> Result<(), String> {

@@ -80,7 +80,8 @@ pub fn read_rail(mut source: impl Read) -> Result<Loaded, ReadError> {
 
 fn hitting_set(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
     const HEADER: &str = "`p hs VERTICES SETS`";
-    let (mut table, mut sets) = (None::<Table>, 0);
+    let mut table = None::<Table>;
+    let mut sets = 0;
     while let Some((line, text)) = lines.next()? {
         let at = |cause: String| ReadError::at(line, cause);
         match (bare_words(text).next(), &mut table) {
@@ -120,13 +121,15 @@ fn hitting_set(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
         return Err(ReadError::at(table.line, cause));
     }
     // Vertices have no lines. Counting on from the header gives the draft nothing to store.
-    let (mut draft, vertices) = (Draft::new(), (table.line..).take(table.columns));
+    let mut draft = Draft::new();
+    let vertices = (table.line..).take(table.columns);
     draft.expects_equals = true;
     table.finish(draft, Item::AT_LEAST_ONCE, vertices.map(|line| (line, 1)))
 }
 
 fn covering(mut numbers: Numbers<'_>) -> Result<Loaded, ReadError> {
-    let (mut table, mut columns) = (numbers.table()?, Vec::new());
+    let mut table = numbers.table()?;
+    let mut columns = Vec::new();
     for column in 1..=table.columns {
         let cost = numbers.next(("the cost of column", column), cost)?;
         columns.push((numbers.line, cost));
@@ -144,9 +147,11 @@ fn covering(mut numbers: Numbers<'_>) -> Result<Loaded, ReadError> {
 }
 
 fn by_columns(mut numbers: Numbers<'_>, bounds: Item) -> Result<Loaded, ReadError> {
-    let (mut table, mut columns) = (numbers.table()?, Vec::new());
+    let mut table = numbers.table()?;
+    let mut columns = Vec::new();
     for column in 0..table.columns {
-        let (place, start) = (("column", column + 1), table.ones.len());
+        let place = ("column", column + 1);
+        let start = table.ones.len();
         let cost = numbers.next(place, cost)?;
         columns.push((numbers.line, cost));
         for _ in 0..numbers.next(place, size)? {

@@ -51,7 +51,8 @@ impl Board {
     /// The position one step away, unless that is off the board.
     fn advance(self, (row, column): (usize, usize), (up, right): Step) -> Option<(usize, usize)> {
         let shift = |from: usize, by: isize, length: usize, wraps: bool| {
-            let (to, length) = (from as isize + by, length as isize);
+            let to = from as isize + by;
+            let length = length as isize;
             if (0..length).contains(&to) {
                 Some(to as usize)
             } else {
@@ -93,18 +94,23 @@ impl Board {
 
     /// The same for a sliding piece on a flat board, row by row, so that there is nothing to sort.
     fn attacked_by_rows(self, from: usize) -> Squares {
-        let ((row, column), columns) = (self.split(from), self.columns());
-        let (straight, diagonal) = (self.piece() != Piece::Bishop, self.piece() != Piece::Rook);
+        let (row, column) = self.split(from);
+        let columns = self.columns();
+        let straight = self.piece() != Piece::Bishop;
+        let diagonal = self.piece() != Piece::Rook;
         let mut squares = Squares::with_capacity(2 * (self.rows() + columns));
         for other in 0..self.rows() {
-            let (start, gap) = (other * columns, other.abs_diff(row));
+            let start = other * columns;
+            let gap = other.abs_diff(row);
             let mut take = |column: usize, attacked: bool| {
                 if attacked && column < columns {
                     squares.push((start + column) as u32);
                 }
             };
             if gap == 0 {
-                (0..columns).for_each(|c| take(c, straight && c != column));
+                for c in 0..columns {
+                    take(c, straight && c != column);
+                }
             } else {
                 take(column.wrapping_sub(gap), diagonal);
                 take(column, straight);
@@ -119,8 +125,10 @@ impl Board {
         if from == to {
             return false;
         }
-        let (a, b) = (self.split(from), self.split(to));
-        let (up, right) = (b.0 as isize - a.0 as isize, b.1 as isize - a.1 as isize);
+        let a = self.split(from);
+        let b = self.split(to);
+        let up = b.0 as isize - a.0 as isize;
+        let right = b.1 as isize - a.1 as isize;
         let straight = up == 0 || right == 0;
         match self.piece() {
             Piece::Queen => straight || self.is_diagonal(up, right),
@@ -143,7 +151,8 @@ impl Board {
 
     /// The number of pairs of squares that attack each other.
     pub(super) fn edge_count(self) -> u64 {
-        let (rows, columns) = (self.rows(), self.columns());
+        let rows = self.rows();
+        let columns = self.columns();
         let degree = |row: usize| self.attacked_from(row * columns).len() as u64;
         match self.topology() {
             // Each displacement fits a rectangle of squares, and no two give the same edge.

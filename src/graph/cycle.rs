@@ -44,7 +44,8 @@ impl Graph {
 /// An odd number of rows ends on the far side. A queen or a rook crosses back along the top row;
 /// a king zigzags back through the top two.
 fn snake(board: Board) -> Vec<usize> {
-    let (rows, columns) = (board.rows(), board.columns());
+    let rows = board.rows();
+    let columns = board.columns();
     let zigzags = board.piece() == Piece::King && rows % 2 == 1;
     let mut cycle = Vec::with_capacity(board.squares());
     cycle.push(0);

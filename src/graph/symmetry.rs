@@ -14,7 +14,8 @@ pub(crate) struct Motion {
 
 impl Motion {
     pub fn image(self, square: usize) -> usize {
-        let (rows, columns) = (self.board.rows(), self.board.columns());
+        let rows = self.board.rows();
+        let columns = self.board.columns();
         let (row, column) = self.board.split(square);
         let (row, column) = if self.turn & 4 == 0 { (row, column) } else { (column, row) };
         let row = if self.turn & 1 == 0 { row } else { rows - 1 - row };
@@ -34,7 +35,9 @@ impl Board {
     pub(crate) fn stabiliser(self, marks: &[u8], shifts: bool) -> Vec<Vec<u32>> {
         // A permutation that keeps all other marks keeps the commonest too.
         let mut tally = [0; 256];
-        marks.iter().for_each(|&mark| tally[usize::from(mark)] += 1);
+        for &mark in marks {
+            tally[usize::from(mark)] += 1;
+        }
         let common = (0..=u8::MAX).max_by_key(|&mark| tally[usize::from(mark)]);
         let marked: Vec<usize> = (0..marks.len()).filter(|&v| Some(marks[v]) != common).collect();
         let keeps = |motion: &Motion| marked.iter().all(|&v| marks[motion.image(v)] == marks[v]);

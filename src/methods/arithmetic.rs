@@ -47,7 +47,8 @@ impl Method for Arithmetic<'_> {
                 return Slice::of(0, Status::Finished);
             }
             let part = Part::residual(setup.model, &links.live_options(), links.used());
-            let (entries, bytes) = (part.model.entries.len() as u64, modular::bytes(&part.model));
+            let entries = part.model.entries.len() as u64;
+            let bytes = modular::bytes(&part.model);
             self.state = Some(State {
                 moduli: if bytes <= (*memory).max(1 << 16) { &modular::MODULI } else { &[] },
                 modular_work: 0,
@@ -80,14 +81,13 @@ impl Method for Arithmetic<'_> {
             WorkBudget::new(budget.work.max(64 * state.part.model.entries.len() as u64), halt);
         let mut status = Status::Running(None);
         if let Some(unseen) = &mut state.unseen {
-            let (options, is_over) =
-                (state.part.options.len(), fractions.useless(unseen, &mut work_budget).is_some());
+            let options = state.part.options.len();
+            let is_over = fractions.useless(unseen, &mut work_budget).is_some();
             if is_over && WORTH * unseen.len() > options {
                 let mut cube = cube.clone();
-                state
-                    .part
-                    .lift(unseen)
-                    .for_each(|option| cube.push(Step::forced(Decision::Out(option))));
+                for option in state.part.lift(unseen) {
+                    cube.push(Step::forced(Decision::Out(option)));
+                }
                 // A guess: the tree shrinks as a high power of the options.
                 cube.mass = (0..16)
                     .fold(1.0, |mass, _| mass * (1.0 - unseen.len() as f64 / (options + 1) as f64));

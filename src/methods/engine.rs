@@ -37,7 +37,7 @@ pub enum Engine {
     Fixed,
     /// Improves the best solution by searching a part of it again. It proves nothing.
     Neighbourhood,
-    /// Finds and improves a cover by local search with weights on the items. It proves nothing.
+    /// Finds and improves a cover or a packing by local search with weights on the items. It proves nothing.
     Weighting,
     /// Looks for a solution by local search among partial ones. It proves nothing.
     Tabu,
@@ -101,7 +101,7 @@ impl Engine {
                 ("neighbourhood", "improve the best solution by searching a part of it again")
             }
             Engine::Weighting => {
-                ("weighting", "find or improve a cover by local search with weights on the items")
+                ("weighting", "cover or pack by local search with weights on the items")
             }
             Engine::Weighted => {
                 ("weighted", "count by branching on the items that have often failed")

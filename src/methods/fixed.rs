@@ -49,7 +49,8 @@ pub(crate) fn serves(task: &Task<'_>) -> bool {
 }
 
 pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
-    let (setup, random) = (task.setup.clone(), task.random(Engine::Fixed));
+    let setup = task.setup.clone();
+    let random = task.random(Engine::Fixed);
     let allowance = setup.tuning.first_slice + ENTRY_WORK * setup.model.entries.len() as u64;
     Box::new(Subgroups {
         setup,
@@ -124,7 +125,8 @@ impl Subgroups<'_> {
     }
 
     fn try_subgroup(&mut self, links: &Links<'_>, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        let (model, live) = (self.setup.model, links.live_options());
+        let model = self.setup.model;
+        let live = links.live_options();
         let building = BUILDING_WORK * model.entries.len() as u64;
         let least = orbits(model.option_count(), &self.draw_generators());
         // A subgroup that leaves most options alone saves little.
@@ -134,7 +136,8 @@ impl Subgroups<'_> {
             return Slice::of(building / 4, Status::Running(None));
         }
         let (smaller, members) = &fixed(model, (&live, links.used()), &least);
-        let (guide, compiled) = (Guide::default(), Arc::default());
+        let guide = Guide::default();
+        let compiled = Arc::default();
         let setup = Setup { model: smaller, guide, compiled, ..self.setup.clone() };
         let mut backtracker = Backtracker::new(setup, None);
         backtracker.shake(Random::new(self.random.next()));

@@ -3,6 +3,7 @@
 use super::task::Task;
 use crate::Count;
 use crate::engine::{Budget, Cube, Sink, Spent};
+use crate::problem::Model;
 
 /// Makes an instance of a method.
 pub(crate) type Start = for<'p> fn(&Task<'p>) -> Box<dyn Method + 'p>;
@@ -70,4 +71,9 @@ impl From<Spent> for Slice {
         let status = if finished { Status::Finished } else { Status::Running(None) };
         Slice { work, nodes, solutions, status }
     }
+}
+
+/// The steps after which a local search gives up looking for a solution, since there may be none.
+pub(super) fn most_steps(model: &Model) -> u64 {
+    (model.option_count() as u64).pow(2).saturating_mul(64)
 }

@@ -74,8 +74,8 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
 
 impl Method for Neighbourhoods<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
-        let (mut slice, entries) =
-            (Slice::of(0, Status::Running(None)), self.model.entries.len() as u64);
+        let mut slice = Slice::of(0, Status::Running(None));
+        let entries = self.model.entries.len() as u64;
         if self.is_allowed.is_empty() {
             let mut links = Links::new(self.model, &Guide::default());
             if !links.follow(cube.steps()) || self.model.option_count() == 0 {
@@ -83,7 +83,9 @@ impl Method for Neighbourhoods<'_> {
             }
             self.is_allowed = self.model.options().map(|option| links.is_live(option)).collect();
             self.is_given = self.model.options().map(|option| links.is_chosen(option)).collect();
-            self.greedy(&mut links, sink).into_iter().for_each(|found| self.accept(found, sink));
+            if let Some(found) = self.greedy(&mut links, sink) {
+                self.accept(found, sink);
+            }
             slice.work += ENTRY_WORK * entries;
         }
         while slice.work < budget.work && slice.nodes < budget.nodes && sink.poll() != Halt::Now {
@@ -94,12 +96,14 @@ impl Method for Neighbourhoods<'_> {
                 return Slice { work: budget.work, ..slice };
             };
             let (work, nodes) = self.improve(&solution, budget.nodes - slice.nodes, sink);
-            (slice.work, slice.nodes) = (slice.work + work + 8 * entries, slice.nodes + nodes);
+            slice.work = slice.work + work + 8 * entries;
+            slice.nodes += nodes;
             self.stale += 1;
             if self.current.as_ref().is_some_and(|current| current.1 < cost) {
                 self.stale = 0;
             } else if self.stale >= STALE_ROUNDS {
-                (self.stale, self.round_work) = (0, (2 * self.round_work).min(ROUND_WORK << 6));
+                self.stale = 0;
+                self.round_work = (2 * self.round_work).min(ROUND_WORK << 6);
             }
         }
         slice
@@ -140,7 +144,8 @@ impl Neighbourhoods<'_> {
     /// Takes the option that meets the most need for its cost, again and again (Chvátal).
     fn greedy(&self, links: &mut Links<'_>, sink: &mut dyn Sink) -> Option<Vec<u32>> {
         let key = |links: &Links<'_>, option: u32| {
-            let (row, cost) = (self.model.row(option), self.cost(&[option]) as f64);
+            let row = self.model.row(option);
+            let cost = self.cost(&[option]) as f64;
             let met = row.iter().filter(|entry| links.need(entry.item) > 0).count();
             let rate = cost / if cost < 0.0 { row.len() } else { met } as f64;
             let bits = rate.to_bits() as i64;
@@ -172,9 +177,11 @@ impl Neighbourhoods<'_> {
 
     /// Searches one neighbourhood of a solution, and gives the work and the nodes.
     fn improve(&mut self, solution: &[u32], nodes: u64, sink: &mut dyn Sink) -> (u64, u64) {
-        let (model, sense) = (self.model, Some(self.sense));
+        let model = self.model;
+        let sense = Some(self.sense);
         let (kept, freed) = self.divide(solution);
-        let (mut used, mut colours) = (vec![0; model.items.len()], vec![0; model.items.len()]);
+        let mut used = vec![0; model.items.len()];
+        let mut colours = vec![0; model.items.len()];
         for (Entry { item, colour }, amount) in kept.iter().flat_map(|&option| model.terms(option))
         {
             used[item as usize] += amount;
@@ -187,7 +194,9 @@ impl Neighbourhoods<'_> {
         let is_needy =
             |entry: &Entry| used[entry.item as usize] < model.items[entry.item as usize].lo;
         let mut is_allowed = self.is_allowed.clone();
-        kept.iter().for_each(|&option| is_allowed[option as usize] = false);
+        for &option in &kept {
+            is_allowed[option as usize] = false;
+        }
         let is_useful = |&option: &u32| {
             let row = model.row(option);
             is_allowed[option as usize]
@@ -212,12 +221,14 @@ impl Neighbourhoods<'_> {
 
     /// Backtracking bounds costs poorly where there are amounts, so those go to the simplex method.
     fn search(&self, model: &Model, budget: Budget, sink: &mut dyn Sink) -> Spent {
-        let (guide, cube) = (Guide::default(), &mut Cube::of([]));
+        let guide = Guide::default();
+        let cube = &mut Cube::of([]);
         if !model.has_amounts() {
             let setup = Setup { model, guide, compiled: Arc::default(), ..self.setup.clone() };
             return Backtracker::new(setup, None).run(cube, budget, sink);
         }
-        let (sense, least_credit) = (Some(self.sense), self.setup.tuning.least_credit);
+        let sense = Some(self.sense);
+        let least_credit = self.setup.tuning.least_credit;
         let terms = Terms {
             sense,
             is_single: true,
@@ -236,12 +247,16 @@ impl Neighbourhoods<'_> {
     fn divide(&mut self, solution: &[u32]) -> (Vec<u32>, Vec<u32>) {
         let Neighbourhoods { model, columns, random, .. } = self;
         let mut held = Lists::new();
-        solution.iter().for_each(|&option| held.push(model.row(option).iter().map(|e| e.item)));
+        for &option in solution {
+            held.push(model.row(option).iter().map(|e| e.item));
+        }
         let holders = held.transposed(model.items.len());
-        let (mut is_freed, mut freed) = (vec![false; solution.len()], Vec::<u32>::new());
+        let mut is_freed = vec![false; solution.len()];
+        let mut freed = Vec::<u32>::new();
         let size = (self.size as usize).min(solution.len());
         let rivals = 1 + random.below(RIVALS);
-        let (mut misses, mut blockers) = (0, Vec::new());
+        let mut misses = 0;
+        let mut blockers = Vec::new();
         for _ in 0..32 * size {
             let mut next = vec![random.below(solution.len()) as u32];
             let mut least = usize::MAX;

@@ -23,7 +23,8 @@ pub(crate) fn serves(task: &Task<'_>) -> bool {
 pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
     let entries = task.setup.model.entries.len() as u64;
     let unit = task.setup.tuning.first_slice / 4 + ENTRY_WORK * entries;
-    let (backtracker, random) = (task.backtracker(), Random::new(task.seed));
+    let backtracker = task.backtracker();
+    let random = Random::new(task.seed);
     Box::new(Restarts { backtracker, random, unit, round: 0 })
 }
 
@@ -41,7 +42,8 @@ impl Method for Restarts<'_> {
 
     fn restore(&mut self, saved: &[u64]) {
         if let &[round @ ..=0xffff_ffff] = saved {
-            (self.round, self.random) = (round, Random::new(self.random.next() ^ round));
+            self.round = round;
+            self.random = Random::new(self.random.next() ^ round);
         }
     }
 }

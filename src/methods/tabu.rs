@@ -10,7 +10,7 @@
 use smallvec::SmallVec;
 
 use super::engine::Engine;
-use super::method::{Method, Slice, Status};
+use super::method::{Method, Slice, Status, most_steps};
 use super::task::Task;
 use crate::analysis::{Lists, Part, SparseSet};
 use crate::engine::{Budget, Cube, Halt, Links, Sink};
@@ -57,21 +57,27 @@ impl Method for Tabu<'_> {
             }
         }
         let Some(walk) = &mut self.walk else { return Slice::of(0, Status::GaveUp) };
-        let mut work = 0;
-        while work < budget.work && sink.poll() != Halt::Now {
+        let mut slice = Slice::of(0, Status::Running(None));
+        while slice.work < budget.work && slice.nodes < budget.nodes && sink.poll() != Halt::Now {
             walk.work = 0;
-            while walk.work < setup.tuning.poll && !walk.unmet.is_empty() {
+            while walk.work < setup.tuning.poll
+                && slice.nodes < budget.nodes
+                && !walk.unmet.is_empty()
+            {
                 walk.step();
+                slice.nodes += 1;
             }
-            work += walk.work;
+            slice.work += walk.work;
             if walk.unmet.is_empty() {
                 let solution = walk.solution();
                 debug_assert!(setup.model.is_solution(&solution));
                 sink.found(&solution);
-                return Slice::of(work, Status::GaveUp);
+            }
+            if walk.unmet.is_empty() || walk.steps > most_steps(&walk.part.model) {
+                return Slice { status: Status::GaveUp, ..slice };
             }
         }
-        Slice::of(work, Status::Running(None))
+        slice
     }
 }
 

@@ -13,7 +13,7 @@ use crate::random::Random;
 pub(crate) const ENTRY_WORK: u64 = 256;
 
 /// Their number.
-const TRIALS: u32 = 16;
+const TRIALS: u32 = 128;
 
 struct Weighted<'p> {
     backtracker: Backtracker<'p>,
@@ -40,12 +40,13 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
 impl Method for Weighted<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         if self.trials_left == 0 {
-            self.backtracker.settle();
+            self.backtracker.weigh(None);
             return self.backtracker.run(cube, budget, sink).into();
         }
+        // Its nodes do not count, so that a run under a small limit on them still advances.
         self.trials_left -= 1;
-        self.backtracker.shake(Random::new(self.random.next()));
-        let budget = Budget { work: self.trial_work, ..budget };
+        self.backtracker.weigh(Some(Random::new(self.random.next())));
+        let budget = Budget::work(self.trial_work);
         let spent = self.backtracker.run(&mut cube.clone(), budget, &mut Deaf(sink));
         if spent.finished {
             self.trials_left = 0;

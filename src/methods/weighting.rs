@@ -1,4 +1,4 @@
-//! Local search with weights on the items, for covering problems. It finds solutions, and proves nothing.
+//! Local search with weights on the items, for covering and packing. It finds solutions, and proves nothing.
 //!
 //! It walks among the sets of options that are cheaper than the best solution. Each step mends one item
 //! that is out of its bounds, and makes room and pays for that by the flips that do least harm. Every
@@ -7,7 +7,7 @@
 
 use super::engine::Engine;
 use super::goal::Goal;
-use super::method::{Method, Slice, Status};
+use super::method::{Method, Slice, Status, most_steps};
 use super::task::Task;
 use crate::analysis::{Lists, Part, SparseSet};
 use crate::engine::{Budget, Cube, Halt, Links, Sink};
@@ -28,13 +28,14 @@ struct Weighting<'p> {
     walk: Option<Walk>,
 }
 
-/// Where most items have upper bounds too, `tabu` and `neighbourhood` do better.
+/// Where most items have bounds on both sides, `tabu` and `neighbourhood` do better.
 pub(crate) fn serves(task: &Task<'_>) -> bool {
     let model = task.setup.model;
     let is_wanted = task.goal == Goal::Best(1) || task.goal.finds() && task.setup.sense.is_none();
+    let is_packing = task.setup.sense.is_some() && model.items.iter().all(|item| item.lo == 0);
     is_wanted
         && task.pruners.is_empty()
-        && model.is_mostly_covering()
+        && (model.is_mostly_covering() || is_packing)
         && model.entries.iter().all(|entry| entry.colour == NO_COLOUR)
 }
 
@@ -74,6 +75,9 @@ impl Method for Weighting<'_> {
                 }
             }
             work += std::mem::take(&mut walk.work);
+            if setup.sense.is_none() && walk.steps > most_steps(&walk.part.model) {
+                return Slice::of(work, Status::GaveUp);
+            }
         }
         Slice::of(work, Status::Running(None))
     }

@@ -81,7 +81,9 @@ impl<I: Debug, P, C> Problem<I, P, C> {
     /// ```
     /// let mut builder = quadrille::Builder::new();
     /// builder.primary('a'..='d');
-    /// ["ab", "bc", "cd"].into_iter().for_each(|pair| _ = builder.option((), pair.chars()));
+    /// for pair in ["ab", "bc", "cd"] {
+    ///     builder.option((), pair.chars());
+    /// }
     /// let faults = builder.build()?.violations(&[0, 1]);
     /// assert_eq!(faults[0].to_string(), "options 0 and 1 clash on item 'b'");
     /// assert_eq!(faults[1].to_string(), "item 'd' is in 0 of the options, and should be in exactly 1");
@@ -95,7 +97,8 @@ impl<I: Debug, P, C> Problem<I, P, C> {
     fn find_violations(&self, options: &[usize], in_pairs: bool) -> Vec<Violation> {
         let model = &self.model;
         let name = |item: usize| format!("{:?}", self.items[item]);
-        let (mut seen, mut found) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut found = Vec::new();
         let mut times = vec![0; model.items.len()];
         let mut holder = vec![None; model.items.len()];
         for &option in options {
@@ -109,7 +112,8 @@ impl<I: Debug, P, C> Problem<I, P, C> {
                 found.push(Violation::NoPrimaryItem { option });
             }
             for (entry, amount) in model.terms(option as u32) {
-                let (item, bounds) = (entry.item as usize, model.items[entry.item as usize]);
+                let item = entry.item as usize;
+                let bounds = model.items[entry.item as usize];
                 if (!bounds.primary || in_pairs && bounds.hi == 1)
                     && let Some((first, colour)) = holder[item].replace((option, entry.colour))
                     && (colour == NO_COLOUR || colour != entry.colour)

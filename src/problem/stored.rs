@@ -106,9 +106,10 @@ impl<I: Serialize, P: Serialize, C: Serialize> Serialize for Problem<I, P, C> {
             colours: self.colours.iter().collect(),
             options: self.model.options().zip(&self.payloads).map(option).collect(),
         };
-        match serializer.is_human_readable() {
-            true => stored.serialize(serializer),
-            false => stored.map(StoredOption::compact).serialize(serializer),
+        if serializer.is_human_readable() {
+            stored.serialize(serializer)
+        } else {
+            stored.map(StoredOption::compact).serialize(serializer)
         }
     }
 }
@@ -121,9 +122,10 @@ where
     C: Deserialize<'de> + Eq + Hash,
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = match deserializer.is_human_readable() {
-            true => Stored::deserialize(deserializer)?,
-            false => Stored::deserialize(deserializer)?.map(CompactOption::expanded),
+        let stored = if deserializer.is_human_readable() {
+            Stored::deserialize(deserializer)?
+        } else {
+            Stored::deserialize(deserializer)?.map(CompactOption::expanded)
         };
         stored.build().map_err(D::Error::custom)
     }
@@ -140,7 +142,8 @@ impl<I: Eq + Hash + Debug, P, C: Eq + Hash> Stored<I, StoredOption<P>, C> {
             };
         }
         let mut problem = builder.build().map_err(|error| error.to_string())?;
-        let (items, colours) = (problem.model.items.len(), self.colours.len());
+        let items = problem.model.items.len();
+        let colours = self.colours.len();
         problem.colours.extend(self.colours);
         if problem.colours.len() < colours {
             return Err("a colour is listed twice".into());

@@ -67,7 +67,9 @@ impl Model {
     /// The number of options that hold each item.
     pub fn item_sizes(&self) -> Vec<u32> {
         let mut sizes = vec![0; self.items.len()];
-        self.entries.iter().for_each(|entry| sizes[entry.item as usize] += 1);
+        for entry in &self.entries {
+            sizes[entry.item as usize] += 1;
+        }
         sizes
     }
 

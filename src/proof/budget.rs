@@ -22,7 +22,8 @@ impl Budget {
         if claim.objective.as_ref().is_some_and(|all| all.costs.iter().all(|&cost| cost == 1)) {
             return Some(Budget::Objective);
         }
-        let (sizes, supplies) = (model.item_sizes(), model.supplies());
+        let sizes = model.item_sizes();
+        let supplies = model.supplies();
         let options = model.option_count() as u64;
         let is_budget = |&item: &usize| {
             let bounds = model.items[item];

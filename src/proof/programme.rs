@@ -68,9 +68,10 @@ impl Programme {
         let mut fractions: Vec<_> =
             links.live().map(|option| (option, simplex.value(option))).collect();
         fractions.retain(|(_, value)| (WHOLE..1.0 - WHOLE).contains(value));
-        let best = match simplex.matrix.is_free {
-            true => fractions.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)),
-            false => self.pseudocosts.choose(simplex, &basis, (fractions, self.cutoff), budget),
+        let best = if simplex.matrix.is_free {
+            fractions.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))
+        } else {
+            self.pseudocosts.choose(simplex, &basis, (fractions, self.cutoff), budget)
         };
         (best.map(|(option, _)| option), basis)
     }

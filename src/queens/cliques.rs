@@ -14,7 +14,9 @@ impl Cliques {
     pub fn new(graph: &Graph, members: Vec<Vec<u32>>) -> Cliques {
         let mut through = vec![SmallVec::new(); graph.vertex_count()];
         for (number, clique) in (0..).zip(&members) {
-            clique.iter().for_each(|&vertex| through[vertex as usize].push(number));
+            for &vertex in clique {
+                through[vertex as usize].push(number);
+            }
         }
         Cliques { members, through }
     }

@@ -52,7 +52,9 @@ fn obstacle(graph: &Graph) -> Result<Option<&'static str>, Error> {
     check_size(0, graph.edge_count(), 2 * graph.edge_count())?;
     // A cycle has another vertex between any two of an independent set.
     let mut sizes = vec![0; graph.vertex_count()];
-    graph.greedy_colours().for_each(|(_, colour)| sizes[colour] += 1);
+    for (_, colour) in graph.greedy_colours() {
+        sizes[colour] += 1;
+    }
     let lopsided = sizes.iter().any(|&size| 2 * size > sizes.len());
     Ok(lopsided.then_some("more than half the vertices form an independent set"))
 }
@@ -66,7 +68,8 @@ fn search(graph: &Graph, session: &mut Session) -> Result<Report<Vec<usize>>, Er
     }
     let problem = builder.build()?;
     let make = || {
-        let (edges, mut paths) = (problem.payloads(), Paths::new(vertices));
+        let edges = problem.payloads();
+        let mut paths = Paths::new(vertices);
         move |node: &Node<'_>| paths.close_early(node.chosen().map(|option| edges[option]))
     };
     let report = session.solve(&problem.solver().prune("short cycles", make), Goal::First)?;
@@ -90,9 +93,12 @@ impl Paths {
     /// Whether edges, at most two at any vertex, hold a cycle that misses a vertex.
     fn close_early(&mut self, mut edges: impl Iterator<Item = (usize, usize)>) -> bool {
         let ends = &mut self.0;
-        ends.iter_mut().enumerate().for_each(|(vertex, end)| *end = (vertex, 1));
+        for (vertex, end) in ends.iter_mut().enumerate() {
+            *end = (vertex, 1);
+        }
         edges.any(|(u, v)| {
-            let ((far_u, size_u), (far_v, size_v)) = (ends[u], ends[v]);
+            let (far_u, size_u) = ends[u];
+            let (far_v, size_v) = ends[v];
             (ends[far_u], ends[far_v]) = ((far_v, size_u + size_v), (far_u, size_u + size_v));
             far_u == v && size_u < ends.len()
         })
@@ -102,7 +108,8 @@ impl Paths {
 /// The vertices of a cycle in order from 0, given its edges.
 fn walk(vertices: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
     // The exclusive or of a vertex's two neighbours leads from either to the other.
-    let (mut both, mut last) = (vec![0; vertices], 0);
+    let mut both = vec![0; vertices];
+    let mut last = 0;
     for (u, v) in edges {
         (both[u], both[v]) = (both[u] ^ v, both[v] ^ u);
         last = if u == 0 { v } else { last };

@@ -10,9 +10,11 @@ pub(super) fn period(board: Board) -> usize {
 
 /// The colour of a square, from 0.
 pub(super) fn periodic_colour(board: Board, square: usize) -> usize {
-    let (rows, columns) = (board.rows(), board.columns());
+    let rows = board.rows();
+    let columns = board.columns();
     let side = rows.max(columns);
-    let (row, column) = (square / columns, square % columns);
+    let row = square / columns;
+    let column = square % columns;
     match board.piece() {
         Piece::Queen => (2 * row + column) % period(board),
         Piece::Rook => (row + column) % side,

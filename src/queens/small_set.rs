@@ -14,7 +14,9 @@ impl<const W: usize> SmallSet<W> {
     #[inline]
     pub fn of(members: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self::EMPTY;
-        members.into_iter().for_each(|member| insert(&mut set.0, member));
+        for member in members {
+            insert(&mut set.0, member);
+        }
         set
     }
 
@@ -39,8 +41,8 @@ impl<const W: usize> SmallSet<W> {
     }
 
     #[inline]
-    pub fn for_each(self, visit: impl FnMut(usize)) {
-        Ones::new(&self.0).for_each(visit);
+    pub fn members(&self) -> Ones<'_> {
+        Ones::new(&self.0)
     }
 
     #[inline]

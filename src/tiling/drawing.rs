@@ -65,17 +65,21 @@ pub(super) fn document(region: &Shape, faces: &[Face], caption: &[String]) -> Do
     let stride = (last_column + 2) * SIDE;
     let grid = (last_layer + 1) * stride - SIDE;
     let width = caption.iter().fold(grid, |most, line| most.max(15 * line.chars().count() / 2));
-    let (mut squares, mut labels, mut borders) = (String::new(), String::new(), String::new());
+    let mut squares = String::new();
+    let mut labels = String::new();
+    let mut borders = String::new();
     for (&cell, face) in region.cells().iter().zip(faces) {
-        let (x, y) =
-            ((width - grid) / 2 + cell.layer * stride + cell.column * SIDE, cell.row * SIDE);
+        let x = (width - grid) / 2 + cell.layer * stride + cell.column * SIDE;
+        let y = cell.row * SIDE;
         let _ = writeln!(
             squares,
             r#"<rect x="{x}" y="{y}" width="{SIDE}" height="{SIDE}" fill="{}"/>"#,
             face.fill
         );
         if !face.label.is_empty() {
-            let (x, y, label) = (x + SIDE / 2, y + SIDE / 2 + 5, escape(&face.label));
+            let x = x + SIDE / 2;
+            let y = y + SIDE / 2 + 5;
+            let label = escape(&face.label);
             let size = 14.min(52 / face.label.chars().count()).max(4);
             let _ = writeln!(labels, r#"<text x="{x}" y="{y}" font-size="{size}">{label}</text>"#);
         }

@@ -30,7 +30,8 @@ impl Motion {
     /// The image of a cell of a shape with this far corner.
     pub fn cell(self, cell: Cell, corner: [usize; 3]) -> Cell {
         Cell::at(std::array::from_fn(|axis| {
-            let (from, number) = (self.axes[axis], cell.axes()[self.axes[axis]]);
+            let from = self.axes[axis];
+            let number = cell.axes()[self.axes[axis]];
             if self.flips >> axis & 1 == 1 { corner[from] - number } else { number }
         }))
     }

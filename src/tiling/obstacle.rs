@@ -71,7 +71,9 @@ impl<'p> Obstacle<'p> {
         for (item, weight) in weights {
             match item {
                 Item::Cell(cell) => {
-                    region.place(*cell).into_iter().for_each(|place| marks[place] = weight)
+                    if let Some(place) = region.place(*cell) {
+                        marks[place] = weight;
+                    }
                 }
                 Item::Piece(name) => {
                     others.entry(weight).or_default().push(name.escape_debug().to_string())
@@ -90,11 +92,12 @@ impl<'p> Obstacle<'p> {
             sentences.push(format!(
                 "Wherever a piece lies, the weights of its cells{with} add up to {rule}."
             ));
-            sentences.push(match others.is_empty() {
-                true => format!("Those of the whole region add up to {total}."),
-                false => format!(
+            sentences.push(if others.is_empty() {
+                format!("Those of the whole region add up to {total}.")
+            } else {
+                format!(
                     "Those of the whole region, which come to {total}, and of all the pieces {end}."
-                ),
+                )
             });
             for (weight, names) in others.iter().rev() {
                 sentences.push(format!("Pieces of weight {weight}: {}.", names.join(", ")));

@@ -123,11 +123,14 @@ impl Pieces {
     /// The pieces of a one-sided puzzle. A mirror image is named by the small letter, or with a prime.
     pub(super) fn one_sided(&self) -> Vec<Piece> {
         let mut list = self.list.clone();
-        for piece in self.list.iter().filter(|_| self.is_complete) {
-            let shape = Motion::MIRROR.shape(&piece.shape);
-            if !orientations(&piece.shape, true).contains(&shape) {
-                let small = Some(piece.name.to_lowercase()).filter(|small| *small != piece.name);
-                list.push(Piece::new(small.unwrap_or(format!("{}'", piece.name)), shape));
+        if self.is_complete {
+            for piece in &self.list {
+                let shape = Motion::MIRROR.shape(&piece.shape);
+                if !orientations(&piece.shape, true).contains(&shape) {
+                    let small =
+                        Some(piece.name.to_lowercase()).filter(|small| *small != piece.name);
+                    list.push(Piece::new(small.unwrap_or(format!("{}'", piece.name)), shape));
+                }
             }
         }
         list

@@ -173,7 +173,10 @@ impl fmt::Debug for Placement {
             Some(name) => write!(f, "{name:?} on")?,
             None => write!(f, "nothing on")?,
         }
-        self.cells.iter().try_for_each(|cell| write!(f, " {}", Coordinates(cell)))
+        for cell in &self.cells {
+            write!(f, " {}", Coordinates(cell))?;
+        }
+        Ok(())
     }
 }
 

@@ -165,3 +165,9 @@ fn each_listed_engine_answers_or_refuses() {
         assert_eq!(shell.text(&format!("cover menu.dlx --count --engine {name},links")), "3\n");
     }
 }
+
+#[test]
+fn a_narrow_count_is_left_to_the_diagram() {
+    let answer = Shell::new().json("dominate 7 --by-size --threads 1");
+    assert_eq!(answer["method"], "diagram");
+}

@@ -117,9 +117,8 @@ fn every_kind_of_header_goes_with_every_kind_of_labels() {
             .flat_map(|c| [",", ";", "\t"].map(|s| (c, s)))
         {
             let line = |label: Option<&str>, cells: &str| {
-                let quoted = |label: &str| match label.contains(separator) {
-                    true => format!("\"{label}\""),
-                    false => label.into(),
+                let quoted = |label: &str| {
+                    if label.contains(separator) { format!("\"{label}\"") } else { label.into() }
                 };
                 let label = label.filter(|_| has_index).map(|label| quoted(label) + separator);
                 format!("{}{}\n", label.unwrap_or_default(), cells.replace(',', separator))

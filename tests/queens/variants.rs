@@ -75,10 +75,12 @@ fn leapers_attack_by_their_legs() {
             let board =
                 Board::new(3, 4).unwrap().with_leaper(long, short).unwrap().with_topology(topology);
             let graph = Graph::from(board);
-            let reaches = |from: usize, to: usize, leg: usize, side: usize, wraps: bool| match wraps
-            {
-                true => (from + leg) % side == to || (to + leg) % side == from,
-                false => from.abs_diff(to) == leg,
+            let reaches = |from: usize, to: usize, leg: usize, side: usize, wraps: bool| {
+                if wraps {
+                    (from + leg) % side == to || (to + leg) % side == from
+                } else {
+                    from.abs_diff(to) == leg
+                }
             };
             let attacks = |u: usize, v: usize| {
                 [(short, long), (long, short)].iter().any(|&(up, right)| {

@@ -74,15 +74,19 @@ fn cut(simplex: &Simplex, weights: &[f64], budget: &mut WorkBudget<'_>) -> Optio
     let options = options_of(matrix, &rows, budget);
 
     // Each variable as its coefficient in the equation, its nearer bound, and the sign of its `y`.
-    let of_option = |&option: &u32| match simplex.value(option) > 0.5 {
-        true => (matrix.paid(option, &whole), 1, -1),
-        false => (matrix.paid(option, &whole), 0, 1),
+    let of_option = |&option: &u32| {
+        if simplex.value(option) > 0.5 {
+            (matrix.paid(option, &whole), 1, -1)
+        } else {
+            (matrix.paid(option, &whole), 0, 1)
+        }
     };
     let of_row = |&row: &u32| {
         let RowBounds { lo, hi, .. } = matrix.bounds[row as usize];
-        match 2.0 * simplex.row_sum(row) > lo as f64 + hi as f64 {
-            true => (-whole[row as usize], hi.into(), -1),
-            false => (-whole[row as usize], lo.into(), 1),
+        if 2.0 * simplex.row_sum(row) > lo as f64 + hi as f64 {
+            (-whole[row as usize], hi.into(), -1)
+        } else {
+            (-whole[row as usize], lo.into(), 1)
         }
     };
     let variables: Vec<(i128, i128, i128)> =

@@ -75,7 +75,9 @@ impl Factors {
                 if value.abs() > TINY {
                     *value *= eta.scale;
                     let value = *value;
-                    product.others(eta).iter().for_each(|&(r, x)| vector[r as usize] -= x * value);
+                    for &(r, x) in product.others(eta) {
+                        vector[r as usize] -= x * value;
+                    }
                 } else {
                     *value = 0.0;
                 }
@@ -103,7 +105,8 @@ impl Factors {
         let others = support.iter().filter(|&&row| row != place);
         product.entries.reserve(support.len());
         product.push(place, column[place as usize], others.map(|&r| (r, column[r as usize])));
-        (self.added, self.size) = (self.added + support.len(), self.size + support.len() + 8);
+        self.added += support.len();
+        self.size += support.len() + 8;
         self.products.push(Arc::new(product));
     }
 
@@ -115,7 +118,8 @@ impl Factors {
         is_open: &[bool],
         space: &mut Elimination,
     ) -> (Factors, Vec<Option<u32>>, usize) {
-        let (mut product, mut places) = (Product::default(), vec![None; options.len()]);
+        let mut product = Product::default();
+        let mut places = vec![None; options.len()];
         space.load(matrix, options, is_open);
         let mut pivots = Vec::with_capacity(options.len());
         while let Some((column, row)) = space.choose() {
@@ -157,15 +161,23 @@ pub(super) struct Elimination {
 
 impl Elimination {
     fn load(&mut self, matrix: &Matrix, options: &[u32], is_open: &[bool]) {
-        let (count, rows) = (options.len(), is_open.len());
+        let count = options.len();
+        let rows = is_open.len();
         for lists in [&mut self.active, &mut self.upper] {
             lists.resize(lists.len().max(count), Vec::new());
-            lists[..count].iter_mut().for_each(Vec::clear);
+            for list in &mut lists[..count] {
+                list.clear();
+            }
         }
         self.holders.resize(rows, Vec::new());
-        self.holders.iter_mut().for_each(Vec::clear);
-        (self.multipliers, self.seen, self.stamp) = (vec![0.0; rows], vec![0; rows], 0);
-        (self.is_done, self.work) = (vec![false; count], 0);
+        for holders in &mut self.holders {
+            holders.clear();
+        }
+        self.multipliers = vec![0.0; rows];
+        self.seen = vec![0; rows];
+        self.stamp = 0;
+        self.is_done = vec![false; count];
+        self.work = 0;
         for (column, &option) in options.iter().enumerate() {
             for (row, value) in matrix.column(option) {
                 if is_open[row as usize] {
@@ -223,7 +235,9 @@ impl Elimination {
         self.is_done[column as usize] = true;
         for &(row, _) in &self.active[column as usize] {
             self.counts[row as usize] -= 1;
-            self.lone_rows.extend((self.counts[row as usize] == 1).then_some(row));
+            if self.counts[row as usize] == 1 {
+                self.lone_rows.push(row);
+            }
         }
     }
 
@@ -249,9 +263,11 @@ impl Elimination {
             if above.abs() > TINY {
                 self.upper[other as usize].push((row, above));
                 self.stamp += 1;
-                for (row, entry) in entries.iter_mut().filter(|_| !lower.is_empty()) {
-                    *entry -= above * self.multipliers[*row as usize];
-                    self.seen[*row as usize] = self.stamp;
+                if !lower.is_empty() {
+                    for (row, entry) in entries.iter_mut() {
+                        *entry -= above * self.multipliers[*row as usize];
+                        self.seen[*row as usize] = self.stamp;
+                    }
                 }
                 for &(row, entry) in lower.iter().filter(|e| self.seen[e.0 as usize] != self.stamp)
                 {
@@ -260,10 +276,15 @@ impl Elimination {
                     self.counts[row as usize] += 1;
                 }
             }
-            self.lone_columns.extend((entries.len() == 1).then_some(other));
+            if entries.len() == 1 {
+                self.lone_columns.push(other);
+            }
         }
-        lower.iter().for_each(|entry| self.multipliers[entry.0 as usize] = 0.0);
-        (self.active[column as usize], self.holders[row as usize]) = (lower, holders);
+        for entry in &lower {
+            self.multipliers[entry.0 as usize] = 0.0;
+        }
+        self.active[column as usize] = lower;
+        self.holders[row as usize] = holders;
         self.counts[row as usize] = 0;
         pivot
     }

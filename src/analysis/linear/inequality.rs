@@ -69,7 +69,8 @@ pub(super) fn inequalities(model: &Model, rounds: bool) -> Vec<Inequality> {
     for (item, bounds) in (0..).zip(&model.items) {
         let amounts = amounts.get(item as usize).map_or(&[][..], Vec::as_slice);
         let divisor = if rounds { amounts.iter().copied().fold(0, gcd).max(1) } else { 1 };
-        let (lo, hi) = (bounds.lo.div_ceil(divisor) * divisor, bounds.hi / divisor * divisor);
+        let lo = bounds.lo.div_ceil(divisor) * divisor;
+        let hi = bounds.hi / divisor * divisor;
         let mut add = |rounding, lo: u64, hi: u64| {
             let mut row = Inequality { item, lo, hi, scale: 1, rounding };
             let mut supply = if amounts.is_empty() { sizes[item as usize] } else { 0 };
@@ -83,14 +84,16 @@ pub(super) fn inequalities(model: &Model, rounds: bool) -> Vec<Inequality> {
             }
         };
         add(Rounding::Exact(divisor), lo / divisor, hi / divisor);
-        for divisor in few_different(amounts).into_iter().filter(|_| rounds) {
-            let rest = lo % divisor;
-            if rest > 0 {
-                add(Rounding::Up { divisor, rest }, rest * lo.div_ceil(divisor), u64::MAX);
-            }
-            let rest = hi % divisor;
-            if rest > 0 {
-                add(Rounding::Down { divisor, rest }, 0, (divisor - rest) * (hi / divisor));
+        if rounds {
+            for divisor in few_different(amounts) {
+                let rest = lo % divisor;
+                if rest > 0 {
+                    add(Rounding::Up { divisor, rest }, rest * lo.div_ceil(divisor), u64::MAX);
+                }
+                let rest = hi % divisor;
+                if rest > 0 {
+                    add(Rounding::Down { divisor, rest }, 0, (divisor - rest) * (hi / divisor));
+                }
             }
         }
     }

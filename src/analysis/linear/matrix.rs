@@ -66,7 +66,8 @@ impl Matrix {
         }
         let mut columns = Lists::new();
         let mut column = Vec::new();
-        let (mut coefficients, mut column_values) = (Vec::new(), Vec::new());
+        let mut coefficients = Vec::new();
+        let mut column_values = Vec::new();
         for option in model.options() {
             for (entry, amount) in model.terms(option) {
                 let first = first_rows[entry.item as usize];
@@ -128,7 +129,8 @@ impl Matrix {
         }
         let mut columns = Lists::new();
         let mut column = Vec::new();
-        let (mut coefficients, mut column_values) = (Vec::new(), Vec::new());
+        let mut coefficients = Vec::new();
+        let mut column_values = Vec::new();
         for (option, further) in (0..).zip(further) {
             let places = self.columns[option].iter().zip(self.columns.span(option));
             let old = places.filter_map(|(&row, place)| {

@@ -94,7 +94,8 @@ pub(crate) struct Simplex {
 
 impl Simplex {
     pub fn new(matrix: Matrix) -> Simplex {
-        let (options, rows) = (matrix.costs.len(), matrix.rows.len());
+        let options = matrix.costs.len();
+        let rows = matrix.rows.len();
         let blank = Variable {
             lower: 0.0,
             range: 0.0,
@@ -140,7 +141,8 @@ impl Simplex {
         let mut set = |options: &[u32], lower, range| {
             for &option in options {
                 let variable = &mut self.variables[option as usize];
-                (variable.lower, variable.range) = (lower, range);
+                variable.lower = lower;
+                variable.range = range;
             }
         };
         set(&self.chosen, 0.0, 0.0);
@@ -156,7 +158,8 @@ impl Simplex {
 
     /// Adds cuts, and drops the earlier ones that have come loose. It stays at its node and its vertex.
     pub(super) fn add_cuts(&mut self, cuts: &[Cut]) {
-        let (options, items) = (self.sums.len() as u32, self.matrix.inequalities.len() as u32);
+        let options = self.sums.len() as u32;
+        let items = self.matrix.inequalities.len() as u32;
         let is_basic = |variable: u32| self.variables[variable as usize].place != OUTSIDE;
         let rows = 0..self.values.len() as u32;
         let kept: Vec<u32> = rows.filter(|&row| row < items || !is_basic(options + row)).collect();
@@ -218,11 +221,13 @@ impl Simplex {
 
     /// Goes back to a basis. A node must be loaded next.
     pub fn restore(&mut self, basis: &Basis) {
-        self.basis.heads.iter().for_each(|&head| self.variables[head as usize].place = OUTSIDE);
+        for &head in &self.basis.heads {
+            self.variables[head as usize].place = OUTSIDE;
+        }
         self.basis.clone_from(basis);
-        (0..)
-            .zip(&basis.heads)
-            .for_each(|(place, &head)| self.variables[head as usize].place = place);
+        for (place, &head) in (0..).zip(&basis.heads) {
+            self.variables[head as usize].place = place;
+        }
         self.work += 4 * self.values.len();
     }
 
@@ -275,7 +280,9 @@ impl Simplex {
     /// The price of each row.
     pub fn prices(&mut self) -> (&[f64], &Simplex) {
         let slacks = &self.variables[self.sums.len()..];
-        self.column.iter_mut().zip(slacks).for_each(|(price, slack)| *price = -slack.reduced);
+        for (price, slack) in self.column.iter_mut().zip(slacks) {
+            *price = -slack.reduced;
+        }
         self.work += 3 * self.live_entries + 8 * slacks.len();
         (&self.column, self)
     }
@@ -287,7 +294,8 @@ impl Simplex {
 
     /// Takes up the matrix's costs. A node must be loaded next.
     pub fn reprice(&mut self) {
-        let (Matrix { costs, grain, scale, .. }, mut random) = (&self.matrix, Random::new(0));
+        let Matrix { costs, grain, scale, .. } = &self.matrix;
+        let mut random = Random::new(0);
         let jitter = (JITTER * *grain as f64 / scale).max(20.0 * DUAL_SLACK);
         for (variable, &cost) in self.variables.iter_mut().zip(costs) {
             variable.cost = cost as f64 / scale + jitter * (1.0 + random.fraction()) / 2.0;
@@ -303,14 +311,18 @@ impl Simplex {
     }
 
     fn factorise(&mut self) {
-        let (options, Basis { heads, weights, factors }) = (self.sums.len(), &mut self.basis);
+        let options = self.sums.len();
+        let Basis { heads, weights, factors } = &mut self.basis;
         let basic: Vec<u32> = heads.iter().copied().filter(|&head| head < options as u32).collect();
         let is_open: Vec<_> =
             self.variables[options..].iter().map(|v| v.place == OUTSIDE).collect();
         let (new, places, work) =
             Factors::new(&self.matrix, &basic, &is_open, &mut self.elimination);
-        (*factors, self.work) = (new, self.work + 2 * work);
-        (0..).zip(heads.iter_mut()).for_each(|(row, head)| *head = options as u32 + row);
+        *factors = new;
+        self.work += 2 * work;
+        for (row, head) in (0..).zip(heads.iter_mut()) {
+            *head = options as u32 + row;
+        }
         for (&option, place) in basic.iter().zip(places) {
             match place {
                 Some(place) => heads[place as usize] = option,
@@ -329,10 +341,9 @@ impl Simplex {
     fn refresh(&mut self) {
         let Simplex { matrix, variables, basis, values, column: prices, .. } = self;
         let options = matrix.costs.len() as u32;
-        prices
-            .iter_mut()
-            .zip(&basis.heads)
-            .for_each(|(y, &head)| *y = variables[head as usize].cost);
+        for (y, &head) in prices.iter_mut().zip(&basis.heads) {
+            *y = variables[head as usize].cost;
+        }
         basis.factors.solve_transposed(prices);
         values.fill(0.0);
         self.objective = 0.0;
@@ -370,7 +381,9 @@ impl Simplex {
         if self.objective > cutoff {
             return Outcome::Costly;
         }
-        let (mut worst, mut place, mut excess) = (0.0, 0, 0.0);
+        let mut worst = 0.0;
+        let mut place = 0;
+        let mut excess = 0.0;
         let rows = self.values.iter().zip(&self.limits).zip(&self.basis.weights).enumerate();
         for (row, ((&value, &(lower, upper)), &weight)) in rows {
             let miss = if value < lower {
@@ -381,7 +394,9 @@ impl Simplex {
                 0.0
             };
             if miss * miss > worst * weight && miss.abs() > SLACK {
-                (worst, place, excess) = (miss * miss / weight, row, miss);
+                worst = miss * miss / weight;
+                place = row;
+                excess = miss;
             }
         }
         if excess == 0.0 {
@@ -447,7 +462,8 @@ impl Simplex {
         let mut left = rivals.len();
         // The rivals from `near` to `left` have the least ratios. Most steps end within a few rounds.
         // A long one sorts them, or its time would be quadratic.
-        let (mut near, mut rounds) = (0, 0);
+        let mut near = 0;
+        let mut rounds = 0;
         while left > 0 {
             rounds += 1;
             if rounds == SHORT_STEP {
@@ -464,7 +480,8 @@ impl Simplex {
                 .iter()
                 .map(reach)
                 .fold(f64::INFINITY, |a, b| if b < a { b } else { a });
-            let (end, mut best) = (left, (0, 0.0, 0.0));
+            let end = left;
+            let mut best = (0, 0.0, 0.0);
             for next in (near..end).rev() {
                 let rival @ (number, ratio, size) = rivals[next];
                 if ratio <= most {
@@ -496,7 +513,9 @@ impl Simplex {
             Simplex::add(&self.matrix, number, change, &mut self.column);
         }
         self.basis.factors.solve(&mut self.column);
-        self.values.iter_mut().zip(&self.column).for_each(|(value, change)| *value -= change);
+        for (value, change) in self.values.iter_mut().zip(&self.column) {
+            *value -= change;
+        }
         self.work += self.basis.factors.size() + 2 * self.values.len();
     }
 
@@ -514,16 +533,20 @@ impl Simplex {
             basis.weights[place] *= 16.0;
             return self.factorise();
         }
-        let (sign, (lower, upper)) = (if is_high { 1.0 } else { -1.0 }, self.limits[place]);
+        let sign = if is_high { 1.0 } else { -1.0 };
+        let (lower, upper) = self.limits[place];
         let step = (values[place] - if is_high { upper } else { lower }) / pivot;
         self.objective += variables[entering as usize].reduced * step;
-        self.tableau.iter().for_each(|&(v, entry)| variables[v as usize].reduced -= ratio * entry);
+        for &(v, entry) in &self.tableau {
+            variables[v as usize].reduced -= ratio * entry;
+        }
 
         basis.factors.solve(inverse);
         support.clear();
         support.extend((0..column.len() as u32).filter(|&row| column[row as usize].abs() > TINY));
         for row in support.iter().map(|&row| row as usize) {
-            let (times, weight) = (column[row] / pivot, &mut basis.weights[row]);
+            let times = column[row] / pivot;
+            let weight = &mut basis.weights[row];
             values[row] -= step * column[row];
             *weight = (*weight + times * (times * length - 2.0 * sign * inverse[row])).max(1e-3);
         }
@@ -531,10 +554,13 @@ impl Simplex {
         basis.factors.update(place as u32, column, support);
 
         let leaving = &mut variables[std::mem::replace(&mut basis.heads[place], entering) as usize];
-        (leaving.place, leaving.is_high, leaving.reduced) = (OUTSIDE, is_high, -sign * ratio);
+        leaving.place = OUTSIDE;
+        leaving.is_high = is_high;
+        leaving.reduced = -sign * ratio;
         let entering = &mut variables[entering as usize];
         values[place] = entering.rest() + step;
         self.limits[place] = (entering.lower, entering.lower + entering.range);
-        (entering.place, entering.reduced) = (place as u32, 0.0);
+        entering.place = place as u32;
+        entering.reduced = 0.0;
     }
 }

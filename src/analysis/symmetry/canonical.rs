@@ -60,10 +60,13 @@ impl Isomorphisms {
         let group = Some(detect(&graph, None, budget)).filter(|group| group.is_whole)?;
         let invert = |map: &Vec<u32>| {
             let mut inverse = map.clone();
-            (0..).zip(map).for_each(|(point, &image)| inverse[image as usize] = point);
+            for (point, &image) in (0..).zip(map) {
+                inverse[image as usize] = point;
+            }
             inverse
         };
-        let (inverses, mut cosets) = (group.generators.iter().map(invert).collect(), Vec::new());
+        let inverses = group.generators.iter().map(invert).collect();
+        let mut cosets = Vec::new();
         for link in group.links.iter().rev() {
             budget.spend(STEP_WORK * link.orbit as usize * link.generators)?;
             cosets.push(words(link.base, &group.generators[..link.generators]));
@@ -117,7 +120,9 @@ impl Isomorphisms {
             )
         } else {
             let mut times = vec![0; self.graph.options()];
-            set.iter().for_each(|&vertex| times[vertex as usize] += 1);
+            for &vertex in &set {
+                times[vertex as usize] += 1;
+            }
             let mut partition = Partition::new(&self.graph, &times);
             partition.refine(|_| true, budget)?;
             let group =
@@ -127,7 +132,8 @@ impl Isomorphisms {
                 group.generators,
             )
         };
-        let (mut size, mut image) = (self.group.order().divided_by(&stabiliser), Vec::new());
+        let mut size = self.group.order().divided_by(&stabiliser);
+        let mut image = Vec::new();
         for run in least.chunk_by(|a, b| a == b) {
             let twins = self.graph.twins(run[0]);
             image.extend(&twins[..run.len()]);
@@ -146,7 +152,8 @@ impl Isomorphisms {
         group: Group,
         budget: &mut WorkBudget,
     ) -> Option<Set> {
-        let (mut waiting, mut best) = (vec![(partition, group)], None::<Set>);
+        let mut waiting = vec![(partition, group)];
+        let mut best = None::<Set>;
         while let Some((mut partition, group)) = waiting.pop() {
             let Some(cell) = partition.target() else {
                 best = best.into_iter().chain([self.image(set, &partition.row, budget)?]).min();
@@ -157,8 +164,10 @@ impl Isomorphisms {
             let base = group.links.last().map(|link| link.base);
             let stand_in = |v: u32| base.filter(|&base| least[base as usize] == v).unwrap_or(v);
             let firsts = partition.cell(cell).iter().copied().filter(|&v| least[v as usize] == v);
-            let (firsts, mark) = (Vec::from_iter(firsts.map(stand_in)), partition.mark());
-            let (mut kept, mut least_trace) = (Vec::new(), u64::MAX);
+            let firsts = Vec::from_iter(firsts.map(stand_in));
+            let mark = partition.mark();
+            let mut kept = Vec::new();
+            let mut least_trace = u64::MAX;
             for vertex in firsts {
                 let mut trace: u64 = 0;
                 partition.single_out(vertex);
@@ -168,9 +177,12 @@ impl Isomorphisms {
                 };
                 partition.refine(mix, budget)?;
                 if trace < least_trace {
-                    (kept, least_trace) = (Vec::new(), trace);
+                    kept = Vec::new();
+                    least_trace = trace;
                 }
-                kept.extend((trace == least_trace).then(|| (vertex, partition.clone())));
+                if trace == least_trace {
+                    kept.push((vertex, partition.clone()));
+                }
                 partition.undo_to(mark);
             }
             for (vertex, partition) in kept {
@@ -189,15 +201,19 @@ impl Isomorphisms {
 
     /// The image of a set under the element that brings the earliest vertices of a row to the base.
     fn image(&self, set: &Set, row: &[u32], budget: &mut WorkBudget) -> Option<Set> {
-        let (mut set, mut row, mut places) = (set.clone(), row.to_vec(), vec![0; row.len()]);
+        let mut set = set.clone();
+        let mut row = row.to_vec();
+        let mut places = vec![0; row.len()];
         for words in &self.cosets {
-            (0..).zip(&row).for_each(|(place, &vertex)| places[vertex as usize] = place);
+            for (place, &vertex) in (0..).zip(&row) {
+                places[vertex as usize] = place;
+            }
             let (_, word) = words.iter().min_by_key(|(point, _)| places[*point as usize])?;
             budget.spend(STEP_WORK * row.len() * (word.len() + 1))?;
             for inverse in word.iter().map(|&inverse| &self.inverses[inverse]) {
-                row.iter_mut()
-                    .chain(&mut set)
-                    .for_each(|vertex| *vertex = inverse[*vertex as usize]);
+                for vertex in row.iter_mut().chain(&mut set) {
+                    *vertex = inverse[*vertex as usize];
+                }
             }
         }
         set.sort_unstable();

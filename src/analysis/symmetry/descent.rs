@@ -46,7 +46,8 @@ fn descend(
         word.iter().fold(point, |point, &inverse| inverses[inverse][point as usize])
     };
     let length: usize = words.iter().map(|(_, word)| word.len() + 4).sum();
-    let (mut patterns, mut times) = (Vec::new(), BTreeMap::<u64, Count>::new());
+    let mut patterns = Vec::new();
+    let mut times = BTreeMap::<u64, Count>::new();
     for (set, ways) in sets {
         budget.spend(STEP_WORK * (set.len() + 8) * length)?;
         for (_, word) in words {

@@ -49,7 +49,9 @@ struct Search<'g> {
 /// The automorphisms that fix the `pinned` vertex, or a subgroup of them if the budget runs out.
 pub(crate) fn detect(graph: &Graph, pinned: Option<u32>, budget: &mut WorkBudget<'_>) -> Group {
     let mut partition = Partition::new(graph, &[]);
-    pinned.inspect(|&vertex| partition.single_out(vertex));
+    if let Some(vertex) = pinned {
+        partition.single_out(vertex);
+    }
     keeping(graph, partition, budget)
 }
 
@@ -59,8 +61,14 @@ pub(super) fn keeping<'g>(
     partition: Partition<'g>,
     budget: &mut WorkBudget<'_>,
 ) -> Group {
-    let (levels, trace, first, group) = Default::default();
-    let mut search = Search { graph, partition, levels, trace, first, group };
+    let mut search = Search {
+        graph,
+        partition,
+        levels: Vec::new(),
+        trace: Vec::new(),
+        first: Vec::new(),
+        group: Group::default(),
+    };
     let is_whole = search.first_path(budget).and_then(|()| search.climb(budget)).is_some();
     Group { is_whole, ..search.group }
 }
@@ -72,7 +80,9 @@ impl Search<'_> {
         partition.refine(|_| true, budget)?;
         while let Some(cell) = partition.target() {
             budget.spend(CHECK_WORK * (graph.vertices() - graph.options()))?;
-            let (base, mark, start) = (partition.cell(cell)[0], partition.mark(), trace.len());
+            let base = partition.cell(cell)[0];
+            let mark = partition.mark();
+            let start = trace.len();
             partition.single_out(base);
             let record = |step| {
                 trace.push(step);
@@ -90,7 +100,8 @@ impl Search<'_> {
         for depth in (0..self.levels.len()).rev() {
             let Level { cell, base, mark, .. } = self.levels[depth];
             self.partition.undo_to(mark);
-            let (mut orbit, mut failed) = (HashSet::from_iter([base]), HashSet::new());
+            let mut orbit = HashSet::from_iter([base]);
+            let mut failed = HashSet::new();
             for vertex in self.partition.cell(cell).to_vec() {
                 if orbit.contains(&vertex) || failed.contains(&vertex) {
                     continue;
@@ -139,7 +150,9 @@ impl Search<'_> {
                 }
                 budget.spend(CHECK_WORK * (self.graph.size() + 2 * self.first.len()))?;
                 let mut map = vec![0; self.first.len()];
-                self.first.iter().zip(&self.partition.row).for_each(|(&v, &w)| map[v as usize] = w);
+                for (&v, &w) in self.first.iter().zip(&self.partition.row) {
+                    map[v as usize] = w;
+                }
                 if is_automorphism(self.graph, &map) {
                     return Some(Some(map));
                 }
@@ -165,8 +178,8 @@ impl Search<'_> {
     ) -> Option<Vec<u32>> {
         let fixes = |map: &&Vec<u32>| path.iter().all(|at| map[at.vertex as usize] == at.vertex);
         let generators: Vec<_> = self.group.generators.iter().filter(fixes).collect();
-        let (cell, mut seen) =
-            (self.partition.cell(self.partition.cell_of(failed)), HashSet::new());
+        let cell = self.partition.cell(self.partition.cell_of(failed));
+        let mut seen = HashSet::new();
         budget.spend(ORBIT_WORK * (cell.len() + path.len()) * (self.group.generators.len() + 1))?;
         add_orbit(&mut seen, failed, &generators);
         let is_new = |&vertex: &u32| {
@@ -182,8 +195,11 @@ impl Search<'_> {
 fn is_automorphism(graph: &Graph, map: &[u32]) -> bool {
     let mut marks = vec![u32::MAX; map.len()];
     (0..).zip(map).filter(|&(vertex, &image)| vertex != image).all(|(vertex, &image)| {
-        let (ours, theirs) = (graph.neighbours(vertex), graph.neighbours(image));
-        theirs.iter().for_each(|&other| marks[other as usize] = vertex);
+        let ours = graph.neighbours(vertex);
+        let theirs = graph.neighbours(image);
+        for &other in theirs {
+            marks[other as usize] = vertex;
+        }
         graph.classes[vertex as usize] == graph.classes[image as usize]
             && ours.len() == theirs.len()
             && ours.iter().all(|&other| marks[map[other as usize] as usize] == vertex)

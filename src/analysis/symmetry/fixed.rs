@@ -63,7 +63,9 @@ fn without_twin_items(old: &Model) -> Model {
     for column in &columns {
         let is_first = seen.insert(column);
         numbers.push(is_first.then_some(model.items.len() as u32));
-        model.items.extend(is_first.then_some(column.0));
+        if is_first {
+            model.items.push(column.0);
+        }
     }
     for option in old.options() {
         for (entry, amount) in old.terms(option) {

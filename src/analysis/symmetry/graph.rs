@@ -102,16 +102,19 @@ impl Graph {
         for item in 0..model.items.len() {
             let amounts = if model.has_amounts() { amounts.get(item) } else { &[] };
             let column = columns.get_mut(item);
-            items.push(match amounts.iter().any(|&amount| amount > 1) {
-                false => item_class(model, item, used, column),
-                true => sum_class(model, item, used, (column, amounts), &mut amount_lists),
+            items.push(if !amounts.iter().any(|&amount| amount > 1) {
+                item_class(model, item, used, column)
+            } else {
+                sum_class(model, item, used, (column, amounts), &mut amount_lists)
             });
         }
 
         // The vertices of items and colours are numbered from 0, until the options have been counted.
         pay()?;
-        let (mut others, mut of_item) = (Vec::new(), vec![NONE; items.len()]);
-        let (mut firsts, mut kept) = (HashMap::new(), Vec::new());
+        let mut others = Vec::new();
+        let mut of_item = vec![NONE; items.len()];
+        let mut firsts = HashMap::new();
+        let mut kept = Vec::new();
         for (item, class) in items.into_iter().enumerate() {
             let Some((class, colours)) = class else { continue };
             of_item[item] = match firsts.entry((class, columns.get(item))) {
@@ -137,7 +140,8 @@ impl Graph {
         });
 
         pay()?;
-        let (mut firsts, mut places) = (HashMap::with_capacity(options.len()), Vec::new());
+        let mut firsts = HashMap::with_capacity(options.len());
+        let mut places = Vec::new();
         let mut of_option = vec![NONE; model.option_count()];
         for (place, &option) in options.iter().enumerate() {
             of_option[option as usize] =
@@ -156,7 +160,9 @@ impl Graph {
 
         pay()?;
         let shift = places.len() as u32;
-        of_item.iter_mut().for_each(|vertex| *vertex = vertex.saturating_add(shift));
+        for vertex in &mut of_item {
+            *vertex = vertex.saturating_add(shift);
+        }
         let neighbours = Lists::grouped(classes.len(), || {
             let row = |(vertex, &place)| {
                 rows.get(place).iter().map(move |&other| (vertex, other + shift))
@@ -193,9 +199,10 @@ impl Graph {
         let is_option = |&vertex: &u32| (vertex as usize) < self.options();
         let mut holders = Vec::new();
         for vertex in self.neighbours(item) {
-            match is_option(vertex) {
-                true => holders.push(*vertex),
-                false => holders.extend(self.neighbours(*vertex).iter().copied().filter(is_option)),
+            if is_option(vertex) {
+                holders.push(*vertex)
+            } else {
+                holders.extend(self.neighbours(*vertex).iter().copied().filter(is_option))
             }
         }
         holders
@@ -220,7 +227,9 @@ impl Graph {
         let mut images: Vec<u32> = (0..self.of_option.len() as u32).collect();
         for (vertex, &image) in (0..self.options() as u32).zip(map) {
             let pairs = self.twins(vertex).iter().zip(self.twins(image));
-            pairs.for_each(|(&option, &image)| images[option as usize] = image);
+            for (&option, &image) in pairs {
+                images[option as usize] = image;
+            }
         }
         images
     }
@@ -234,10 +243,13 @@ fn item_class(
     used: Option<&[u64]>,
     column: &mut [(u32, u32)],
 ) -> Option<(Class, u32)> {
-    let (bounds, size) = (model.items[item], column.len() as u64);
+    let bounds = model.items[item];
+    let size = column.len() as u64;
     // By colour: how many options give it, and its new number.
     let mut colours = HashMap::<u32, (u32, u32)>::new();
-    column.iter().filter(|e| e.1 != NO_COLOUR).for_each(|e| colours.entry(e.1).or_default().0 += 1);
+    for e in column.iter().filter(|e| e.1 != NO_COLOUR) {
+        colours.entry(e.1).or_default().0 += 1;
+    }
     let agree = colours.values().any(|&(times, _)| u64::from(times) == size);
     let mut count = 0;
     for (_, colour) in column.iter_mut().filter(|entry| entry.1 != NO_COLOUR) {
@@ -269,7 +281,8 @@ fn sum_class(
     for (entry, amount) in column.iter_mut().zip(amounts) {
         entry.1 = different.partition_point(|other| other <= amount) as u32;
     }
-    let (count, next) = (different.len() as u32, lists.len() as u32 + 1);
+    let count = different.len() as u32;
+    let next = lists.len() as u32 + 1;
     let list = *lists.entry(different).or_insert(next);
     Some((
         class(model.items[item], used.map(|used| used[item]), amounts.iter().sum(), list)?,
@@ -298,13 +311,17 @@ impl<T: Copy + Default> Lists<T> {
     /// Sorts values into this many lists, by two passes over (list, value).
     fn grouped<I: Iterator<Item = (u32, T)>>(lists: usize, pairs: impl Fn() -> I) -> Lists<T> {
         let mut starts = vec![0; lists + 2];
-        pairs().for_each(|(list, _)| starts[list as usize + 2] += 1);
-        (1..starts.len()).for_each(|list| starts[list] += starts[list - 1]);
+        for (list, _) in pairs() {
+            starts[list as usize + 2] += 1;
+        }
+        for list in 1..starts.len() {
+            starts[list] += starts[list - 1];
+        }
         let mut values = vec![T::default(); starts[lists + 1] as usize];
-        pairs().for_each(|(list, value)| {
+        for (list, value) in pairs() {
             values[starts[list as usize + 1] as usize] = value;
             starts[list as usize + 1] += 1;
-        });
+        }
         starts.pop();
         Lists { starts, values }
     }

@@ -40,7 +40,8 @@ impl Group {
 
 /// By point, of this many: the least point of its orbit.
 pub(crate) fn orbits(points: usize, generators: &[impl AsRef<[u32]>]) -> Vec<u32> {
-    let (mut least, mut stack) = (vec![u32::MAX; points], Vec::new());
+    let mut least = vec![u32::MAX; points];
+    let mut stack = Vec::new();
     for start in 0..points as u32 {
         stack.push(start);
         while let Some(point) = stack.pop() {

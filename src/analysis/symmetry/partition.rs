@@ -55,8 +55,10 @@ impl<'g> Partition<'g> {
         let n = graph.vertices();
         let mut row: Vec<u32> = (0..n as u32).collect();
         sort::by_key(&mut row, class);
-        let (mut vertices, mut cells) = (vec![Vertex::default(); n], vec![Cell::default(); n]);
-        let (mut queue, mut cell) = (VecDeque::new(), 0);
+        let mut vertices = vec![Vertex::default(); n];
+        let mut cells = vec![Cell::default(); n];
+        let mut queue = VecDeque::new();
+        let mut cell = 0;
         for run in row.chunk_by(|a, b| class(a) == class(b)) {
             for (place, &vertex) in (cell..).zip(run) {
                 vertices[vertex as usize] = Vertex { place, cell, count: 0 };
@@ -65,8 +67,16 @@ impl<'g> Partition<'g> {
             queue.push_back(cell);
             cell += run.len() as u32;
         }
-        let (splits, splitter, touched) = Default::default();
-        Partition { graph, row, vertices, cells, splits, queue, splitter, touched }
+        Partition {
+            graph,
+            row,
+            vertices,
+            cells,
+            queue,
+            splits: Vec::new(),
+            splitter: Vec::new(),
+            touched: Vec::new(),
+        }
     }
 
     /// The vertices of the cell that holds this place.
@@ -95,12 +105,17 @@ impl<'g> Partition<'g> {
     }
 
     pub fn undo_to(&mut self, mark: usize) {
-        self.queue.drain(..).for_each(|cell| self.cells[cell as usize].is_queued = false);
+        for cell in self.queue.drain(..) {
+            self.cells[cell as usize].is_queued = false;
+        }
         for cell in self.splits.drain(mark..).rev() {
-            let (cell, size) = (cell as usize, self.cells[cell as usize].size);
+            let cell = cell as usize;
+            let size = self.cells[cell].size;
             let before = self.vertices[self.row[cell - 1] as usize].cell;
             let members = &self.row[cell..][..size as usize];
-            members.iter().for_each(|&vertex| self.vertices[vertex as usize].cell = before);
+            for &vertex in members {
+                self.vertices[vertex as usize].cell = before;
+            }
             self.cells[before as usize].size += size;
         }
     }
@@ -125,8 +140,8 @@ impl<'g> Partition<'g> {
     ) -> Option<bool> {
         while let Some(cell) = self.queue.pop_front() {
             self.cells[cell as usize].is_queued = false;
-            let (mut work, mut trace) =
-                (SPLIT_WORK + EDGE_WORK * self.count(cell), u64::from(cell));
+            let mut work = SPLIT_WORK + EDGE_WORK * self.count(cell);
+            let mut trace = u64::from(cell);
             self.touched.sort_unstable();
             for index in 0..self.touched.len() {
                 let cell = self.touched[index];
@@ -144,7 +159,9 @@ impl<'g> Partition<'g> {
 
     /// Counts each vertex's neighbours in a cell, and gives the number of edges that it followed.
     fn count(&mut self, cell: u32) -> usize {
-        let (graph, mut splitter, mut edges) = (self.graph, std::mem::take(&mut self.splitter), 0);
+        let graph = self.graph;
+        let mut splitter = std::mem::take(&mut self.splitter);
+        let mut edges = 0;
         splitter.clear();
         splitter.extend(self.cell(cell));
         for neighbours in splitter.iter().map(|&vertex| graph.neighbours(vertex)) {
@@ -171,11 +188,14 @@ impl<'g> Partition<'g> {
     /// Splits a cell by the counts, and clears them.
     fn split(&mut self, cell: u32, trace: &mut u64) {
         let Cell { size, hit, is_queued } = self.cells[cell as usize];
-        let (Partition { row, vertices, .. }, first, mut end) =
-            (&mut *self, cell + size - hit, cell + size);
+        let Partition { row, vertices, .. } = &mut *self;
+        let first = cell + size - hit;
+        let mut end = cell + size;
         let counted = &mut row[first as usize..end as usize];
         counted.sort_unstable_by_key(|&vertex| vertices[vertex as usize].count);
-        (first..).zip(counted).for_each(|(place, vertex)| vertices[*vertex as usize].place = place);
+        for (place, vertex) in (first..).zip(counted) {
+            vertices[*vertex as usize].place = place;
+        }
         self.cells[cell as usize].hit = 0;
 
         let mark = self.mark();
@@ -209,7 +229,9 @@ impl<'g> Partition<'g> {
         self.cells[cell as usize].size -= size;
         self.cells[place as usize] = Cell { size, hit: 0, is_queued: false };
         let members = &self.row[place as usize..][..size as usize];
-        members.iter().for_each(|&vertex| self.vertices[vertex as usize].cell = place);
+        for &vertex in members {
+            self.vertices[vertex as usize].cell = place;
+        }
         self.splits.push(place);
     }
 
@@ -224,7 +246,8 @@ impl<'g> Partition<'g> {
 
     #[inline]
     fn put(&mut self, vertex: u32, place: u32) {
-        let (old, other) = (self.vertices[vertex as usize].place, self.row[place as usize]);
+        let old = self.vertices[vertex as usize].place;
+        let other = self.row[place as usize];
         self.row.swap(old as usize, place as usize);
         self.vertices[other as usize].place = old;
         self.vertices[vertex as usize].place = place;

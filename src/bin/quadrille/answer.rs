@@ -143,7 +143,9 @@ impl<S: Scene> Answer<'_, S> {
             let count = self.report.count().filter(|_| self.report.is_complete());
             if count.is_some() {
                 count.iter().filter(|_| self.goal == Goal::Count).try_for_each(print)?;
-                self.table().try_for_each(|(key, count)| print(format_args!("{key} {count}")))?;
+                for (key, count) in self.table() {
+                    print(format_args!("{key} {count}"))?;
+                }
             }
             console::flush()?;
             let has_optimum =
@@ -158,18 +160,21 @@ impl<S: Scene> Answer<'_, S> {
             }
             return Ok(());
         }
-        let (mut text, is_ranked) = (String::new(), matches!(self.goal, Goal::Best(_)));
+        let mut text = String::new();
+        let is_ranked = matches!(self.goal, Goal::Best(_));
         let mut values = self.values.iter().flatten().filter(|_| is_ranked);
-        for solution in self.report.solutions().iter().filter(|_| !self.is_streamed) {
-            text.clear();
-            if let Some(&value) = values.next() {
-                text += &(self.scene.words(value) + "\n");
+        if !self.is_streamed {
+            for solution in self.report.solutions() {
+                text.clear();
+                if let Some(&value) = values.next() {
+                    text += &(self.scene.words(value) + "\n");
+                }
+                self.scene.describe(&mut text, solution);
+                if !matches!(self.goal, Goal::First | Goal::Random) {
+                    text.push('\n');
+                }
+                console::write(text.as_bytes())?;
             }
-            self.scene.describe(&mut text, solution);
-            if !matches!(self.goal, Goal::First | Goal::Random) {
-                text.push('\n');
-            }
-            console::write(text.as_bytes())?;
         }
         self.verdict().iter().try_for_each(print)?;
         console::flush()?;
@@ -191,7 +196,8 @@ impl<S: Scene> Answer<'_, S> {
 
     /// A sentence that says what was found, and what was proved.
     fn verdict(&self) -> Option<String> {
-        let (report, words) = (self.report, |value| self.scene.words(value));
+        let report = self.report;
+        let words = |value| self.scene.words(value);
         let part = self.shard.map_or(String::new(), |shard| format!(" in shard {shard}"));
         let bound = report.bound().map(|bound| format!("; the proved bound{part} is {bound}"));
         let bound = bound.unwrap_or_default();
@@ -223,7 +229,8 @@ pub fn conclude<S>(report: &Report<S>, run: &Run) -> Result<Ending, Failure> {
     let Some(stop) = report.stop() else { return flushed.map(|()| Ending::Finished) };
     let stop = stopping::reason().filter(|_| stop == Stop::Visitor).unwrap_or(stop);
     let found = report.count().map(|count| several(count, "solution") + " and ");
-    let (found, nodes) = (found.unwrap_or_default(), several(report.nodes(), "node"));
+    let found = found.unwrap_or_default();
+    let nodes = several(report.nodes(), "node");
     tell(format_args!("stopped: {stop}, with {found}{nodes} so far"));
     if let Some(path) = &run.checkpoint {
         tell(format_args!("saved in {}: the same command resumes", path.display()));

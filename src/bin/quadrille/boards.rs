@@ -86,8 +86,8 @@ fn ask<K: Kind>(
     };
     let optimises = asked.size.is_none() || optimum.is_some();
     let pose = |graph: Graph| -> Result<Named<K>, Failure> {
-        let (given, forbidden) =
-            (vertices(&graph, &asked.given)?, vertices(&graph, &asked.forbid)?);
+        let given = vertices(&graph, &asked.given)?;
+        let forbidden = vertices(&graph, &asked.forbid)?;
         let start =
             asked.flags.action.start.as_ref().map(|start| groups(&graph, start)).transpose()?;
         let echo = echo::question(name, question, graph.board());

@@ -34,7 +34,9 @@ struct Bar {
 
 impl Bar {
     fn hide(&mut self) {
-        self.shown.take().inspect(|bar| bar.finish_and_clear());
+        if let Some(bar) = self.shown.take() {
+            bar.finish_and_clear();
+        }
         self.quiet_since = Instant::now();
     }
 }
@@ -85,9 +87,10 @@ pub fn flush() -> Result<(), Failure> {
 pub fn tell(line: impl Display) {
     let mut text = String::new();
     for character in line.to_string().chars() {
-        match character.is_control() {
-            true => text.extend(character.escape_default()),
-            false => text.push(character),
+        if character.is_control() {
+            text.extend(character.escape_default())
+        } else {
+            text.push(character)
         }
     }
     text.push('\n');

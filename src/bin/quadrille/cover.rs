@@ -33,7 +33,8 @@ pub fn run(cover: &Cover, threads: Option<usize>) -> Result<Ending, Failure> {
         return Err(Failure::input("--numbered goes with --emit dlx"));
     }
     let problem = &input::problem(cover)?;
-    let (given, forbid) = (given.iter().copied(), forbid.iter().copied());
+    let given = given.iter().copied();
+    let forbid = forbid.iter().copied();
     let optimum = Optimum::of(cover.min, cover.max);
     let optimises = optimum.is_some() || flags.action.best.is_some();
     if optimises && !emit::has_costs(problem) {

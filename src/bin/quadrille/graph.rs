@@ -50,7 +50,9 @@ pub fn run(
         print(format_args!("Hamiltonian  {has_cycle}"))?;
         picture.iter().try_for_each(print)?;
         console::flush()?;
-        report.notes().iter().for_each(|note| console::tell(format_args!("note: {note}")));
+        for note in report.notes() {
+            console::tell(format_args!("note: {note}"));
+        }
     }
     drawing.save()?;
     conclude(&report, run)

@@ -72,9 +72,10 @@ fn matrix_reader(cover: &Cover) -> MatrixReader {
 pub fn graph(place: &Place, is_weighted: bool) -> Result<Graph, Failure> {
     match (&place.graph, place.board) {
         (Some(path), _) => {
-            let (graph, warnings) = match is_weighted {
-                true => read(path, format::read_graph)?,
-                false => read(path, format::read_unweighted_graph)?,
+            let (graph, warnings) = if is_weighted {
+                read(path, format::read_graph)?
+            } else {
+                read(path, format::read_unweighted_graph)?
             };
             warn(path, &warnings);
             Ok(graph)

@@ -30,7 +30,8 @@ impl Object {
 
     /// An object with what a report says, but for its solutions.
     pub fn of<S>(report: &Report<S>) -> Object {
-        let (nodes, problem) = (report.nodes().into(), Some(report.fingerprint()));
+        let nodes = report.nodes().into();
+        let problem = Some(report.fingerprint());
         Object::new(report.is_complete(), report.value(), nodes, problem)
             .maybe("count", report.count().map(ToString::to_string))
             .maybe("counts", report.counts().map(counts))

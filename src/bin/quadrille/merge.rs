@@ -15,7 +15,8 @@ use crate::values::{self, vertex, words};
 
 pub fn run(files: &[PathBuf], output: &Output) -> Result<Ending, Failure> {
     let merged = quadrille::merge(files)?;
-    let (scene, report) = (&Subject::read(merged.subject()), merged.report());
+    let scene = &Subject::read(merged.subject());
+    let report = merged.report();
     if output.svg.is_some() && scene.board.is_none() {
         let no_graph = "--svg needs the graph, and a checkpoint does not hold it";
         return Err(Failure::input(if scene.name == "cover" { NO_PICTURE } else { no_graph }));
@@ -27,9 +28,11 @@ pub fn run(files: &[PathBuf], output: &Output) -> Result<Ending, Failure> {
         () if merged.is_ranking() => Goal::Best(merged.values().len()),
         () => Goal::First,
     };
-    let (solution, values) = (report.solution(), Some(merged.values().to_vec()));
+    let solution = report.solution();
+    let values = Some(merged.values().to_vec());
     let optimises = report.bound().is_some() && report.bound() == report.value();
-    let ((shard, is_streamed, sheet, reason_svg), more) = (Default::default(), Object::default());
+    let (shard, is_streamed, sheet, reason_svg) = Default::default();
+    let more = Object::default();
     let more = more.with(
         "question",
         Object::default().with("command", "merge").with("subject", merged.subject()),

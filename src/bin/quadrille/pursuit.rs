@@ -17,7 +17,8 @@ const NO_PAIRING: &str = "the pairing strategy is for queens on a flat square bo
 /// White's and Black's moves in turn, with White following the pairing strategy. Black always goes to its
 /// first square, which leaves it the most room.
 fn pairing_line(board: Board) -> Result<Vec<usize>, Failure> {
-    let (mut position, mut line) = (Position::start(board), Vec::new());
+    let mut position = Position::start(board);
+    let mut line = Vec::new();
     loop {
         let square = match position.turn() {
             Side::White => {

@@ -70,8 +70,11 @@ pub fn run<S: Search>(
     };
     // A checkpoint holds a finished sample, so only without one are the draws shown as they come.
     let draws = action.sample.filter(|_| run.checkpoint.is_none());
-    let (goal, mut first, mut drawn) = (action.goal(), None, Vec::new());
-    let (mut text, mut sheet) = (String::new(), Vec::new());
+    let goal = action.goal();
+    let mut first = None;
+    let mut drawn = Vec::new();
+    let mut text = String::new();
+    let mut sheet = Vec::new();
     let mut show = |solution: &S::Solution| {
         if first.is_none() {
             attend();
@@ -105,7 +108,8 @@ pub fn run<S: Search>(
     })?;
     let is_none = report.is_complete() && first.is_none() && report.solution().is_none();
     let explain = |settings| search.explain(settings, report.notes());
-    let (mut why, mut unexplained) = (None, None);
+    let mut why = None;
+    let mut unexplained = None;
     if action.explain && is_none && report.count().is_none_or(Count::is_zero) {
         match awaited(run, threads, None, explain) {
             Err(Error::Stopped { reason, .. }) => unexplained = Some(reason),

@@ -52,10 +52,9 @@ pub fn run<S: Search>(
                     None => console::print(format_args!("# {side} has no solution"))?,
                 }
                 console::flush()?;
-                report
-                    .notes()
-                    .iter()
-                    .for_each(|note| console::tell(format_args!("note: {side}: {note}")));
+                for note in report.notes() {
+                    console::tell(format_args!("note: {side}: {note}"));
+                }
                 conclude(&report, run)?
             }
         };

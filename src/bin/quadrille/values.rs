@@ -106,9 +106,12 @@ pub fn shard(text: &str) -> Result<Shard, &'static str> {
 
 /// A parser for the name of a file that is to be written.
 pub fn file() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| match path.as_os_str() == "-" {
-        true => Err("name a file: standard output is for the results"),
-        false => Ok(path),
+    PathBufValueParser::new().try_map(|path| {
+        if path.as_os_str() == "-" {
+            Err("name a file: standard output is for the results")
+        } else {
+            Ok(path)
+        }
     })
 }
 

@@ -29,7 +29,8 @@ static IS_ATTENTIVE: Mutex<bool> = Mutex::new(false);
 pub fn begin(time_limit: Option<Duration>, as_json: bool) -> Result<(), Failure> {
     stopping::listen(time_limit)
         .map_err(|error| Failure::System(format!("cannot catch signals: {error}")))?;
-    let (start, has_bar) = (Instant::now(), io::stderr().is_terminal());
+    let start = Instant::now();
+    let has_bar = io::stderr().is_terminal();
     // A search is none the worse if this thread cannot be had.
     let _ = thread::Builder::new().stack_size(1 << 18).spawn(move || {
         let mut late = 0;

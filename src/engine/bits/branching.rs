@@ -58,7 +58,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
             _ => self.best_of(descent, state, &candidates),
         };
         bitset::intersect(&mut options, self.members(column));
-        let (need, size) = (byte(&state.need, column), bitset::size(&options));
+        let need = byte(&state.need, column);
+        let size = bitset::size(&options);
         if size == live && self.is_last(state, column) && descent.only_counts() {
             for column in Ones::new(&self.unmet(state)) {
                 bitset::intersect(&mut options, self.members(column));
@@ -86,7 +87,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         state: &State<S>,
         live: usize,
     ) -> bool {
-        let (mut unmet, mut bounds) = (self.unmet(state), (0, live));
+        let mut unmet = self.unmet(state);
+        let mut bounds = (0, live);
         if live < 3 || bitset::size(&unmet) > 1 {
             return false;
         }
@@ -103,12 +105,14 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
                 if room == UNLIMITED { live } else { room.into() },
             );
         }
-        for option in Ones::new(&state.live).filter(|_| !self.table.conflict_free) {
-            let mut others = S::Set::of(&state.live);
-            self.restrict(&mut others, option);
-            descent.context.meter.charge(4 * self.words() as u64);
-            if bitset::size(&others) + 1 < live {
-                return false;
+        if !self.table.conflict_free {
+            for option in Ones::new(&state.live) {
+                let mut others = S::Set::of(&state.live);
+                self.restrict(&mut others, option);
+                descent.context.meter.charge(4 * self.words() as u64);
+                if bitset::size(&others) + 1 < live {
+                    return false;
+                }
             }
         }
         descent.count_subsets(live, bounds.0, bounds.1);
@@ -124,11 +128,13 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     /// The unmet columns of the first rank, and that rank.
     #[inline(always)]
     fn first_rank(self, state: &State<S>) -> (S::Mask, u8) {
-        let (simd, mut columns) = (self.simd, self.unmet(state));
+        let simd = self.simd;
+        let mut columns = self.unmet(state);
         if self.table.ranks.is_empty() {
             return (columns, 0);
         }
-        let (ranks, mut least) = (&self.table.ranks[..self.blocks()], simd.splat(u8::MAX));
+        let ranks = &self.table.ranks[..self.blocks()];
+        let mut least = simd.splat(u8::MAX);
         for (block, &ranks) in ranks.iter().enumerate() {
             least = simd.min(least, simd.max(ranks, self.met(state, block)));
         }
@@ -142,7 +148,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     /// It is `None` if the winner's count has stopped at 255, and so may be too low.
     #[inline(always)]
     fn first_with_fewest_ways(self, state: &State<S>, candidates: &[u64]) -> Option<usize> {
-        let (simd, mut fewest) = (self.simd, self.simd.splat(u8::MAX));
+        let simd = self.simd;
+        let mut fewest = self.simd.splat(u8::MAX);
         for (block, &columns) in candidates.iter().enumerate() {
             fewest = simd
                 .min(fewest, simd.max(self.degree::<true>(state, block), simd.spread(!columns)));

@@ -34,7 +34,9 @@ impl Table {
         entries: usize,
         tuning: &Tuning,
     ) -> u64 {
-        let (options, columns, entries) = (options as u64, columns as u64, entries as u64);
+        let options = options as u64;
+        let columns = columns as u64;
+        let entries = entries as u64;
         let square = if options <= tuning.square_options as u64 { options / 64 } else { 0 };
         let work =
             10_000 + 80 * entries + (entries / 2 + 8 * options) * square + options * (64 + columns);
@@ -47,7 +49,8 @@ impl Table {
         guide: &Guide,
         tuning: &Tuning,
     ) -> Option<Table> {
-        let (options, entries) = (model.option_count(), model.entries.len());
+        let options = model.option_count();
+        let entries = model.entries.len();
         let unmet = model.items.iter().filter(|item| item.lo > 0).count();
         let cheap =
             Table::build_work(options, unmet, entries, tuning) <= (1 << 22) + 400 * entries as u64;

@@ -39,12 +39,18 @@ pub(super) fn for_each_claim(
     for item in items {
         let places = || item.iter().map(|cell| cell.1 as usize);
         let span = places().min().unwrap_or(0) / 64..places().max().unwrap_or(0) / 64 + 1;
-        places().for_each(|place| bitset::insert(&mut rivals, place));
+        for place in places() {
+            bitset::insert(&mut rivals, place);
+        }
         for claim in on_item(item) {
             let friends = if claim[0].0.colour == NO_COLOUR { &[] } else { claim };
-            friends.iter().for_each(|cell| bitset::remove(&mut rivals, cell.1 as usize));
+            for cell in friends {
+                bitset::remove(&mut rivals, cell.1 as usize);
+            }
             visit(claim, &rivals, span.clone());
-            friends.iter().for_each(|cell| bitset::insert(&mut rivals, cell.1 as usize));
+            for cell in friends {
+                bitset::insert(&mut rivals, cell.1 as usize);
+            }
         }
         rivals[span].fill(0);
     }
@@ -53,9 +59,14 @@ pub(super) fn for_each_claim(
 impl Claims {
     pub fn new(items: &[&[Cell]], options: usize, words: usize) -> Claims {
         let mut starts = vec![0; options + 1];
-        items.iter().copied().flatten().for_each(|cell| starts[cell.1 as usize] += 1);
-        (0..options).for_each(|option| starts[option + 1] += starts[option]);
-        let (mut sets, mut claims) = (Vec::new(), vec![0; starts[options] as usize]);
+        for cell in items.iter().copied().flatten() {
+            starts[cell.1 as usize] += 1;
+        }
+        for option in 0..options {
+            starts[option + 1] += starts[option];
+        }
+        let mut sets = Vec::new();
+        let mut claims = vec![0; starts[options] as usize];
         for_each_claim(items, words, |cells, rivals, _| {
             for &(_, place) in cells {
                 starts[place as usize] -= 1;

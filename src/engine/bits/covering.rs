@@ -41,8 +41,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
             #[inline(always)]
             |view: Self, descent, start: Residual<'_>| {
                 let budget = view.table.budget.unwrap_or(0);
-                let (need, room) =
-                    (byte(start.need, budget).into(), byte(start.room, budget).into());
+                let need = byte(start.need, budget).into();
+                let room = byte(start.room, budget).into();
                 let mut node = view.blank_node(Allowance { need, room });
                 node.live.copy_from_slice(start.live);
                 for block in 0..view.blocks() {
@@ -99,7 +99,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
                     return Flow::Done;
                 }
                 // Subtrees differ more by their room than by their live options.
-                let (class, before) = (Forecast::class(node.allowance.room), descent.effort());
+                let class = Forecast::class(node.allowance.room);
+                let before = descent.effort();
                 if descent.is_checked() {
                     descent.check(view.table, &node.live, &[], &[]);
                 }
@@ -124,7 +125,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
 
     #[inline(always)]
     fn shrink_node(self, descent: &mut Descent<'_, '_, '_>, node: &CoverNode<S>) -> Flow {
-        let (budget, mut columns) = (self.table.budget.unwrap_or(0), S::Mask::of(&node.unmet));
+        let budget = self.table.budget.unwrap_or(0);
+        let mut columns = S::Mask::of(&node.unmet);
         let [mut need, mut room] = [(); 2].map(|()| S::ByColumn::zeros(self.blocks()));
         need.fill(self.simd.splat(1));
         room.fill(self.simd.splat(UNLIMITED));
@@ -152,7 +154,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     /// The greatest gain of some options.
     #[inline(always)]
     fn best_gain(self, gains: &[Block], options: &[u64]) -> usize {
-        let (simd, mut best) = (self.simd, self.simd.splat(0));
+        let simd = self.simd;
+        let mut best = self.simd.splat(0);
         for (&gains, &options) in gains.iter().zip(options) {
             best = simd.max(best, simd.min(gains, simd.spread(options)));
         }
@@ -237,7 +240,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         let Allowance { need, room } = node.allowance;
         let mut child = self
             .blank_node(Allowance { need: need.saturating_sub(1), room: room.saturating_sub(1) });
-        let (mut untried, mut tried) = (self.candidates(descent, node, unmet), self.no_options());
+        let mut untried = self.candidates(descent, node, unmet);
+        let mut tried = self.no_options();
         // Whether the options chosen so far are a solution already. It is reported last.
         let is_solution = unmet == 0 && need == 0;
         while !bitset::is_empty(&untried) {
@@ -348,7 +352,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         self.restrict(&mut child.live, option);
         child.unmet.copy_from_slice(&node.unmet);
         bitset::subtract(&mut child.unmet, self.holds(option));
-        let (unmet, room) = (bitset::size(&child.unmet), child.allowance.room);
+        let unmet = bitset::size(&child.unmet);
+        let room = child.allowance.room;
         if room == 0 {
             child.live.fill(0);
         } else if room == 1 && unmet > 0 {

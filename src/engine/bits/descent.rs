@@ -110,7 +110,8 @@ impl<'r, 'p, 'h> Descent<'r, 'p, 'h> {
     pub fn charge_move(&mut self, work: u64) {
         self.context.meter.charge(work);
         let base = &mut self.memory.base;
-        (base.nodes, base.unsliced) = (base.nodes.wrapping_add(1), base.unsliced.wrapping_add(1));
+        base.nodes = base.nodes.wrapping_add(1);
+        base.unsliced = base.unsliced.wrapping_add(1);
     }
 
     /// All that this kernel has done.
@@ -170,8 +171,8 @@ impl<'r, 'p, 'h> Descent<'r, 'p, 'h> {
             self.memory.unwound.push(Step { decision, open: left > need, share: share(left) });
         }
         for (before, place) in Ones::new(tried).enumerate() {
-            let (decision, share) =
-                (Decision::Out(table.options[place]), 1.0 - share(left + before + 1));
+            let decision = Decision::Out(table.options[place]);
+            let share = 1.0 - share(left + before + 1);
             self.memory.unwound.push(Step { decision, open: false, share });
         }
     }
@@ -180,7 +181,8 @@ impl<'r, 'p, 'h> Descent<'r, 'p, 'h> {
 /// An effort with what the meter shows added or taken off.
 #[inline(always)]
 fn shifted(effort: Effort<u64>, context: &Context<'_, '_>, by: fn(u64, u64) -> u64) -> Effort<u64> {
-    let (nodes, work) = (context.meter.nodes, context.meter.work());
+    let nodes = context.meter.nodes;
+    let work = context.meter.work();
     Effort {
         nodes: by(effort.nodes, nodes),
         unsliced: by(effort.unsliced, nodes),

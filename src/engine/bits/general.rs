@@ -107,7 +107,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
             if *state.live != *counted {
                 descent.memory.experience.shortcuts += 1;
             } else {
-                let (chosen, is_leaf) = (&descent.memory.chosen, bitset::is_empty(&counted));
+                let chosen = &descent.memory.chosen;
+                let is_leaf = bitset::is_empty(&counted);
                 let live = Live::Bits { set: &counted, options: &self.table.options };
                 if is_leaf && descent.context.is_too_costly(chosen)
                     || descent.context.hook_prunes(chosen, live)
@@ -155,7 +156,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
             let completes = GENERAL && flow == Flow::Done && descent.context.meter.completing;
             return if completes { Flow::Completed } else { flow };
         }
-        let (class, before) = (Forecast::class(live), descent.effort());
+        let class = Forecast::class(live);
+        let before = descent.effort();
         let flow = 'search: {
             let may_cover = GENERAL && self.table.budget.is_some() && !self.table.ranks.is_empty();
             if (may_cover || !descent.expects_little(class))
@@ -187,7 +189,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         class: usize,
         options: usize,
     ) -> Option<Flow> {
-        let (keep, counted) = (self.columns_that_matter::<GENERAL>(state), S::Set::of(&state.live));
+        let keep = self.columns_that_matter::<GENERAL>(state);
+        let counted = S::Set::of(&state.live);
         if GENERAL
             && !descent.advised
             && let Some(keep) = self.table.covering_columns(state.as_residual(), &keep)
@@ -217,9 +220,11 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     /// The columns that need an option, could be overfilled, or are colours still in dispute.
     #[inline(always)]
     pub fn columns_that_matter<const GENERAL: bool>(self, state: &State<S>) -> S::Mask {
-        let (simd, mut columns) = (self.simd, self.unmet(state));
+        let simd = self.simd;
+        let mut columns = self.unmet(state);
         for block in 0..if GENERAL { self.blocks() } else { 0 } {
-            let (counts, room) = (state.counts[block], state.room[block]);
+            let counts = state.counts[block];
+            let room = state.room[block];
             let roomy = simd.places(simd.sub(counts, room), 0) | simd.places(room, UNLIMITED);
             let in_use = !simd.places(counts, 0);
             columns[block] |=
@@ -238,8 +243,10 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         options: S::Set,
         need: usize,
     ) -> Flow {
-        let (mut child, mut untried) = (self.blank::<GENERAL>(), S::Set::of(&options));
-        let (mut left, chosen) = (bitset::size(&options), descent.memory.chosen.len());
+        let mut child = self.blank::<GENERAL>();
+        let mut untried = S::Set::of(&options);
+        let mut left = bitset::size(&options);
+        let chosen = descent.memory.chosen.len();
         let ordered = GENERAL && descent.orders_options();
         while left >= need.max(1) {
             let option = if ordered {
@@ -311,7 +318,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     ) -> Flow {
         debug_assert_eq!(byte(&state.need, column), 0);
         descent.memory.experience.shortcuts += 1;
-        let (mut child, chosen) = (self.blank::<true>(), descent.memory.chosen.len());
+        let mut child = self.blank::<true>();
+        let chosen = descent.memory.chosen.len();
         let gives = Step::first_of(2, Decision::Gives(self.table.columns[column]));
         for (step, lost, need) in
             [(gives, self.clashes(column), 1), (gives.other_branch(), self.members(column), 0)]

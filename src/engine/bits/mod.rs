@@ -70,8 +70,9 @@ impl Kernel {
     pub fn rebase(&mut self, chosen: &[u32]) {
         self.memory.chosen.clear();
         self.memory.chosen.extend(chosen);
-        (self.base, self.replay, self.memory.root_probed) =
-            (chosen.len(), Replay::default(), false);
+        self.base = chosen.len();
+        self.replay = Replay::default();
+        self.memory.root_probed = false;
     }
 
     /// Searches the cube's current subproblem. The table stands for its first `depth` steps.
@@ -104,7 +105,9 @@ impl Kernel {
             Flow::Stopped => Outcome::Suspended,
         };
         descent.end();
-        memory.unwound.drain(..).rev().for_each(|step| cube.push(step));
+        for step in memory.unwound.drain(..).rev() {
+            cube.push(step);
+        }
         outcome
     }
 }

@@ -38,12 +38,14 @@ fn pack_some(
     packed: &mut [u64],
     width: usize,
 ) {
-    let (fast, mut offset) = (simd.extracts_fast(), 0);
+    let fast = simd.extracts_fast();
+    let mut offset = 0;
     for (at, &mask) in keep.iter().enumerate() {
         if mask == 0 {
             continue;
         }
-        let (word, shift) = (offset / 64, offset % 64);
+        let word = offset / 64;
+        let shift = offset % 64;
         offset += mask.count_ones() as usize;
         let crosses = offset > 64 * (word + 1);
         let squeeze = if fast { None } else { Some(Squeeze::new(mask)) };

@@ -139,7 +139,8 @@ impl Descent<'_, '_, '_> {
             return false;
         }
         let entries = options * table.entries_per_option;
-        let (experience, context) = (&self.memory.experience, &self.context);
+        let experience = &self.memory.experience;
+        let context = &self.context;
         // Solutions are no waste, and probing can only save nodes that lead to none.
         let waste = 1.0 - 2.0 * context.found as f32 / (context.meter.nodes + 1) as f32;
         let share = (experience.yields[options.ilog2() as usize] * waste).max(LEAST_YIELD);
@@ -150,7 +151,8 @@ impl Descent<'_, '_, '_> {
     /// Drops each option that would starve an item, at once or by the moves that it forces, and says
     /// whether there was one.
     fn probe(&mut self, table: &Table, live: &mut [u64], options: usize, entries: usize) -> bool {
-        let (memory, before) = (&mut *self.memory, self.context.meter.work());
+        let memory = &mut *self.memory;
+        let before = self.context.meter.work();
         let mut numbers = Ones::new(live).map(|place| table.options[place]);
         let starving = memory.sliced.probe(self.context, &memory.chosen, &mut numbers);
         for place in starving.iter().filter_map(|&option| table.place(option)) {
@@ -224,10 +226,13 @@ impl Descent<'_, '_, '_> {
 
     /// It is `None` if the search was given up.
     fn slice(&mut self, table: &Table, live: &[u64], most_work: u64) -> Option<Flow> {
-        let (memory, context) = (&mut *self.memory, &mut *self.context);
-        let (nodes, work) = (context.meter.nodes, context.meter.work());
+        let memory = &mut *self.memory;
+        let context = &mut *self.context;
+        let nodes = context.meter.nodes;
+        let work = context.meter.work();
         let mut numbers = Ones::new(live).map(|place| table.options[place]);
-        let (chosen, unwound) = (&mut memory.chosen, &mut memory.unwound);
+        let chosen = &mut memory.chosen;
+        let unwound = &mut memory.unwound;
         let ending = memory.sliced.search(context, chosen, &mut numbers, most_work, unwound);
         memory.base.unsliced = memory.base.unsliced.wrapping_sub(context.meter.nodes - nodes);
         match ending {

@@ -40,7 +40,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         state: &mut State<S>,
         budget: usize,
     ) -> bool {
-        let (mut unmet, room) = (self.unmet(state), usize::from(byte(&state.room, budget)));
+        let mut unmet = self.unmet(state);
+        let room = usize::from(byte(&state.room, budget));
         bitset::intersect(&mut unmet, &self.table.budgeted);
         let mut need = 0;
         for column in Ones::new(&unmet) {
@@ -52,7 +53,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         let mut spending = S::Set::of(&state.live);
         bitset::intersect(&mut spending, self.members(budget));
         // By gain: how many options have it.
-        let (gains, mut least) = (&mut descent.memory.gains, usize::MAX);
+        let gains = &mut descent.memory.gains;
+        let mut least = usize::MAX;
         gains.clear();
         gains.resize(bitset::size(&unmet) + 1, 0);
         for option in Ones::new(&spending) {
@@ -87,10 +89,11 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
 
     #[inline(always)]
     fn apply_slack(self, descent: &mut Descent<'_, '_, '_>, state: &mut State<S>) {
-        let (colours, mut needy) = (self.live_colours(state), self.no_columns());
+        let mut needy = self.no_columns();
         for block in 0..self.blocks() {
             needy[block] = self.simd.places_from(state.need[block], MANY - 1);
         }
+        let colours = self.live_colours(state);
         for column in Ones::new(&needy) {
             let mut options = S::Set::of(&state.live);
             bitset::intersect(&mut options, self.members(column));

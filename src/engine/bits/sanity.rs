@@ -19,7 +19,8 @@ impl Descent<'_, '_, '_> {
     /// that those leave it, and `counts` its live options.
     #[cold]
     pub fn check(&self, table: &Table, live: &[u64], need: &[Block], counts: &[Block]) {
-        let (model, chosen) = (self.context.model, &self.memory.chosen);
+        let model = self.context.model;
+        let chosen = &self.memory.chosen;
         let mut options = Ones::new(live).map(|place| table.options[place]);
         assert!(crate::engine::sanity::all_fit(model, chosen, &mut options));
         for (column, members) in

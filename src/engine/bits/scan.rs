@@ -43,7 +43,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     fn best_column(self, live: &[u64], unmet: u64) -> usize {
         let words = self.words();
         let members = &self.table.members[..64 * words];
-        let (mut best, mut columns) = (usize::MAX, unmet);
+        let mut best = usize::MAX;
+        let mut columns = unmet;
         while columns != 0 && (words <= 4 || best >= 64) {
             let column = columns.trailing_zeros() as usize;
             let held = &members[column * words..][..words];
@@ -126,7 +127,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
                 if descent.is_too_deep() {
                     return Flow::Stopped;
                 }
-                let (class, before) = (Forecast::class(live), descent.effort());
+                let class = Forecast::class(live);
+                let before = descent.effort();
                 if descent.is_checked() {
                     descent.check(view.table, &node.live, &[], &[]);
                 }
@@ -183,12 +185,13 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
 
     #[inline(always)]
     fn fan_out(self, descent: &mut Descent<'_, '_, '_>, node: &ScanNode<S>) -> Flow {
-        let (mut child, chosen) =
-            (ScanNode { live: self.no_options(), ..*node }, descent.memory.chosen.len());
+        let mut child = ScanNode { live: self.no_options(), ..*node };
+        let chosen = descent.memory.chosen.len();
         let mut untried = self.best_options(node);
         descent.levels -= 1;
         for left in (1..node.best / 64 + 1).rev() {
-            let (option, mut flow) = (bitset::pop(&mut untried), Flow::Stopped);
+            let option = bitset::pop(&mut untried);
+            let mut flow = Flow::Stopped;
             if descent.context.begin_node(self.node_work()) {
                 self.child(descent, node, &mut child, option);
                 flow = if self.force(descent, &mut child) {

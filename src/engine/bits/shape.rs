@@ -67,7 +67,8 @@ impl Kind {
     /// The cheapest size that holds this much.
     #[inline(always)]
     pub fn size(self, options: usize, columns: usize) -> Size {
-        let (words, blocks) = (options.div_ceil(64), columns.div_ceil(64).max(1));
+        let words = options.div_ceil(64);
+        let blocks = columns.div_ceil(64).max(1);
         let fixed = self.shapes().iter().find(|shape| words <= shape.0 && blocks <= shape.1);
         let (words, blocks) = fixed.copied().unwrap_or((words.max(1).next_multiple_of(4), blocks));
         Size { words, blocks }

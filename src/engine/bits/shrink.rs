@@ -31,11 +31,13 @@ pub(super) struct Layout {
 impl Layout {
     /// For a search of this `kind`. Above `square` options, a wide table stays wide.
     pub fn new(table: &Table, kind: Kind, options: usize, columns: usize, square: usize) -> Layout {
-        let (kind, from) = (kind.with(columns, table.dense), table.size);
+        let kind = kind.with(columns, table.dense);
+        let from = table.size;
         let wide = table.wide && options > square;
         let size =
             if wide { Kind::wide_size(options, columns) } else { kind.size(options, columns) };
-        let (mut sets, mut each) = (options, 3 * from.blocks + 6 * size.blocks);
+        let mut sets = options;
+        let mut each = 3 * from.blocks + 6 * size.blocks;
         if table.wide {
             let claims = table.claims.claims_per_option();
             sets = table.claims.claim_count(from.words).min(claims * options);
@@ -82,8 +84,11 @@ impl Shrunk {
             }
         }
         let Layout { kind, size: size @ Size { words, blocks }, wide, .. } = layout;
-        (table.size, table.kind, table.wide) = (size, kind, wide);
-        (table.dense, table.conflict_free) = (parent.dense, parent.conflict_free);
+        table.size = size;
+        table.kind = kind;
+        table.wide = wide;
+        table.dense = parent.dense;
+        table.conflict_free = parent.conflict_free;
         table.entries_per_option = parent.entries_per_option;
         live.resize(words, 0);
         bitset::fill(live, options.len());

@@ -57,7 +57,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     /// By column: how many of its options could be the first that it takes, or 255 if it is met.
     #[inline(always)]
     pub fn degree<const GENERAL: bool>(self, state: &State<S>, block: usize) -> Block {
-        let (simd, mut degree) = (self.simd, state.counts[block]);
+        let simd = self.simd;
+        let mut degree = state.counts[block];
         if GENERAL {
             degree = simd.sub(simd.add(degree, simd.splat(1)), state.need[block]);
         }
@@ -97,7 +98,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
     /// Chooses a live option. The counts are left as they were.
     #[inline(always)]
     pub fn take<const GENERAL: bool>(self, state: &mut State<S>, option: usize) {
-        let (simd, row) = (self.simd, self.row(option));
+        let simd = self.simd;
+        let row = self.row(option);
         self.restrict(&mut state.live, option);
         for (block, &row) in row.iter().enumerate() {
             state.need[block] = simd.sub(state.need[block], row);
@@ -174,7 +176,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
             } else if self.simd.places(fewest, 1) == 0 {
                 return true;
             }
-            let (columns, mut forced) = (self.columns_with::<GENERAL>(state, 1), self.no_options());
+            let columns = self.columns_with::<GENERAL>(state, 1);
+            let mut forced = self.no_options();
             for column in Ones::new(&columns) {
                 bitset::unite(&mut forced, self.members(column));
             }

@@ -92,7 +92,9 @@ fn rivals(exclusive: &[&[Cell]], options: usize) -> Vec<u64> {
     for item in exclusive {
         for claim in claims::on_item(item) {
             let friends = if claim[0].0.colour == NO_COLOUR { 1 } else { claim.len() };
-            claim.iter().for_each(|cell| rivals[cell.1 as usize] += (item.len() - friends) as u64);
+            for cell in claim {
+                rivals[cell.1 as usize] += (item.len() - friends) as u64;
+            }
         }
     }
     rivals
@@ -101,7 +103,9 @@ fn rivals(exclusive: &[&[Cell]], options: usize) -> Vec<u64> {
 pub(super) fn classify(columns: &[Column<'_>], options: usize, guide: &Guide) -> Kind {
     // By option: how many columns it holds.
     let mut held = vec![0u32; options];
-    columns.iter().flat_map(|column| column.cells).for_each(|cell| held[cell.1 as usize] += 1);
+    for cell in columns.iter().flat_map(|column| column.cells) {
+        held[cell.1 as usize] += 1;
+    }
     let is_shared = |column: &&Column| (2..u32::MAX).contains(&column.room);
     let (shared, others): (Vec<_>, Vec<_>) = columns.iter().partition(is_shared);
     let is_plain = |column: &&Column| column.need == 1 && column.entry.colour == NO_COLOUR;
@@ -137,7 +141,9 @@ fn drop_redundant(columns: &mut Vec<Column<'_>>, guide: &Guide) {
     {
         let Column { cells, room, .. } = columns[budget];
         let mut spending = vec![0; cells[cells.len() - 1].1 as usize / 64 + 1];
-        cells.iter().for_each(|cell| bitset::insert(&mut spending, cell.1 as usize));
+        for cell in cells {
+            bitset::insert(&mut spending, cell.1 as usize);
+        }
         let spends = |&(_, place): &Cell| {
             place as usize / 64 < spending.len() && bitset::has(&spending, place as usize)
         };
@@ -181,7 +187,8 @@ fn add_colours<'c>(
             colours.filter(|entry| entry.colour != NO_COLOUR).map(|entry| column(entry, 0));
         // A branch on a colour has to rule out about as much as one on an option.
         let contested = colours.filter(|column| {
-            let (friends, foes) = (column.cells.len(), column.item.len() - column.cells.len());
+            let friends = column.cells.len();
+            let foes = column.item.len() - column.cells.len();
             foes > 0 && (2 * friends * foes) as u64 >= rivals[column.cells[0].1 as usize]
         });
         let contested: Vec<_> = contested.take(MOST_COLOURS + 1).collect();

@@ -134,9 +134,9 @@ impl Table {
         let first = others().map(|column| byte(&self.ranks, column)).min();
         if others().any(|column| Some(byte(&self.ranks, column)) != first) {
             let mut urgent = vec![0; self.size.blocks];
-            others()
-                .filter(|&l| Some(byte(&self.ranks, l)) == first)
-                .for_each(|l| bitset::insert(&mut urgent, l));
+            for l in others().filter(|&l| Some(byte(&self.ranks, l)) == first) {
+                bitset::insert(&mut urgent, l);
+            }
             self.urgent = urgent;
         }
     }
@@ -152,7 +152,9 @@ impl Table {
         let is_covering = self.shown.is_empty()
             && bitset::common(&columns, &self.shared) == 0
             && bitset::Ones::new(&columns).all(is_plain);
-        is_covering.then_some(())?;
+        if !is_covering {
+            return None;
+        }
         bitset::subtract(&mut columns, &self.colours);
         bitset::insert(&mut columns, budget);
         let gain = |option| bitset::common(nth(&self.holds, option, self.size.blocks), &columns);

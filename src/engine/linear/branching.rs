@@ -24,15 +24,15 @@ pub(crate) struct Pseudocosts {
 impl Pseudocosts {
     /// Notes the rise when an option of some fraction was put in or out.
     pub fn note(&mut self, (option, value): (u32, f64), is_in: bool, rise: f64) {
-        let (change, side) = (if is_in { 1.0 - value } else { value }, usize::from(is_in));
+        let change = if is_in { 1.0 - value } else { value };
+        let side = usize::from(is_in);
         if change > 1e-3 && rise.is_finite() {
             self.seen.resize(self.seen.len().max(option as usize + 1), Default::default());
-            let (seen, all, rate) = (
-                &mut self.seen[option as usize][side],
-                &mut self.all[side],
-                rise.max(0.0) / change,
-            );
-            (*seen, *all) = ((seen.0 + rate as f32, seen.1 + 1.0), (all.0 + rate, all.1 + 1.0));
+            let seen = &mut self.seen[option as usize][side];
+            let all = &mut self.all[side];
+            let rate = rise.max(0.0) / change;
+            *seen = (seen.0 + rate as f32, seen.1 + 1.0);
+            *all = (all.0 + rate, all.1 + 1.0);
         }
     }
 
@@ -48,7 +48,8 @@ impl Pseudocosts {
         let floor = 1e-3 * simplex.matrix.grain as f64 / simplex.matrix.scale;
         let score = |[out, within]: [f64; 2]| out.max(floor) * within.max(floor);
         sort::by_number(&mut fractions, |&option| !score(self.guess(option)).to_bits());
-        let (mut best, mut failures) = (None::<((u32, f64), f64)>, 0);
+        let mut best = None::<((u32, f64), f64)>;
+        let mut failures = 0;
         for option in fractions {
             let mut rises = self.guess(option);
             if self.seen(option.0).iter().any(|seen| seen.1 < RELIABLE) && !budget.is_halted {
@@ -63,7 +64,8 @@ impl Pseudocosts {
             }
             failures += 1;
             if best.is_none_or(|best| score(rises) > best.1) {
-                (best, failures) = (Some((option, score(rises))), 0);
+                best = Some((option, score(rises)));
+                failures = 0;
             } else if failures >= LOOKAHEAD {
                 break;
             }

@@ -101,7 +101,9 @@ impl Place<'_, '_> {
             let choice = self.links.quick_choice(None);
             let Branching::Item { item, degree: 1 } = choice else { return choice };
             let forced = self.links.column(item).next();
-            forced.inspect(|&option| _ = self.force(Decision::In(option)));
+            if let Some(option) = forced {
+                self.force(Decision::In(option));
+            }
         }
     }
 }
@@ -205,7 +207,9 @@ impl Tree {
 
     fn go_back(&mut self) {
         let basis = self.forks.last().and_then(|fork| fork.basis.as_ref());
-        self.simplex.iter_mut().zip(basis).for_each(|(simplex, basis)| simplex.restore(basis));
+        for (simplex, basis) in self.simplex.iter_mut().zip(basis) {
+            simplex.restore(basis);
+        }
     }
 
     fn visit(&mut self, place: &mut Place<'_, '_>, run: &mut Run<'_>) -> Visit {
@@ -311,7 +315,8 @@ impl Tree {
                 }
             }
         }
-        let (before, count) = (place.links.chosen().len(), fractions.len());
+        let before = place.links.chosen().len();
+        let count = fractions.len();
         let choice = place.propagate();
         fractions.retain(|&option| place.links.is_live(option));
         let is_moved = |&option: &u32| simplex.value(option) < 1.0 - WHOLE;
@@ -362,7 +367,8 @@ impl Tree {
         let Some(option) = option else { return Visit::Deepened };
         let saved_bytes = ROW_BYTES * self.forks.len() * simplex.matrix.rows.len();
         let has_room = saved_bytes < SAVED_BYTES.min(self.terms.memory / 8);
-        let (depth, basis) = (place.cube.len(), has_room.then_some(basis));
+        let depth = place.cube.len();
+        let basis = has_room.then_some(basis);
         self.forks.push(Fork { depth, basis, bound, objective, option });
         // To take an option settles the most. But after cuts the fractions are near a solution.
         let is_out = !is_greedy && self.cutting.bound().is_some() && option.1 < 0.5;

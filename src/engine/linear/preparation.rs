@@ -24,7 +24,8 @@ impl Cutting {
         if self.rounds == CUT_ROUNDS {
             return false;
         } else if Some(bound) > self.bound {
-            (self.last_gain, self.bound) = (self.rounds, Some(bound));
+            self.last_gain = self.rounds;
+            self.bound = Some(bound);
         }
         let goes_on = self.rounds < self.last_gain + IDLE_ROUNDS;
         self.rounds = if goes_on { self.rounds + 1 } else { CUT_ROUNDS };

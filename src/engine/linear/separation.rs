@@ -67,7 +67,8 @@ impl Separation {
     }
 
     pub fn apply(&mut self, terms: &Terms, place: &mut Place<'_, '_>, run: &mut Run<'_>) -> Visit {
-        let (live, before) = (place.links.live_options(), run.work);
+        let live = place.links.live_options();
+        let before = run.work;
         let node = Part::residual(place.model, &live, place.links.used());
         let entries = (node.model.entries.len() + live.len()) as u64;
         let halt = &mut || run.sink.poll() == Halt::Now;
@@ -75,7 +76,8 @@ impl Separation {
         let reduced = reduce(&node.model, terms.sense, &mut work_budget);
         run.work += work_budget.spent + ENTRY_WORK * (entries + place.model.items.len() as u64 / 8);
         self.credit -= (run.work - before) as f64;
-        (self.tries, self.is_suspended) = (self.tries + 1, false);
+        self.tries += 1;
+        self.is_suspended = false;
         let Some(Reduced { mut chosen, rest }) = reduced else { return Visit::Closed };
 
         let mut parts = parts::split(&rest.model);
@@ -104,7 +106,8 @@ impl Separation {
                 place.force(Decision::Out(option));
             }
         }
-        (self.depth, self.last_work) = (Some(place.cube.len()), run.work);
+        self.depth = Some(place.cube.len());
+        self.last_work = run.work;
         Visit::Deepened
     }
 }
@@ -130,7 +133,8 @@ fn solve(Part { model, .. }: &Part, terms: &Terms, run: &mut Run<'_>) -> Option<
         let links = &mut Links::new(model, &Guide::default());
         rest.0.run((model, links), &mut rest.1, &mut inner)
     });
-    (run.work, run.nodes) = (run.work + inner.work + 500, run.nodes + inner.nodes);
+    run.work = run.work + inner.work + 500;
+    run.nodes += inner.nodes;
     let answer = rest.is_none().then(|| sink.options.clone());
     let mut solved = terms.solved.lock();
     if solved.len() >= MOST_PARTS && answer.is_some() {

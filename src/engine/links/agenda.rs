@@ -38,7 +38,9 @@ impl Agenda {
     }
 
     pub fn touch_all(&mut self) {
-        (0..self.items as u32).step_by(BLOCK).for_each(|item| self.touch(item));
+        for item in (0..self.items as u32).step_by(BLOCK) {
+            self.touch(item);
+        }
     }
 
     /// The first item with the least key. The effort is added to `updates`.

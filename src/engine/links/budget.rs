@@ -26,9 +26,12 @@ impl Links<'_> {
     /// The options that gain too little, or `None` if all the room would not do.
     pub(super) fn implied_by_budget(&mut self, budget: u32) -> Option<Vec<Decision>> {
         let model = self.model;
-        let need = |item: u32| match item == budget {
-            true => 0,
-            false => model.items[item as usize].lo.saturating_sub(self.used[item as usize]),
+        let need = |item: u32| {
+            if item == budget {
+                0
+            } else {
+                model.items[item as usize].lo.saturating_sub(self.used[item as usize])
+            }
         };
         let needed: u128 = (0..model.items.len() as u32).map(|item| u128::from(need(item))).sum();
         if needed == 0 {
@@ -36,14 +39,16 @@ impl Links<'_> {
         }
         // Each option with its gain and its amount of the budget, and the same of the best.
         let mut options = Vec::new();
-        let (mut best_gain, mut best_amount) = (0, 1);
+        let mut best_gain = 0;
+        let mut best_amount = 1;
         let mut entries = model.items.len();
         for (option, place) in self.entries(budget) {
             let met = model.terms(option).map(|(entry, amount)| amount.min(need(entry.item)));
             let gain: u128 = met.map(u128::from).sum();
             let amount = u128::from(model.amount(place));
             if gain * best_amount > best_gain * amount {
-                (best_gain, best_amount) = (gain, amount);
+                best_gain = gain;
+                best_amount = amount;
             }
             options.push((option, gain, amount));
             entries += model.row(option).len();

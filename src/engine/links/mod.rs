@@ -82,15 +82,18 @@ pub(crate) struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub fn new(model: &'a Model, guide: &Guide) -> Links<'a> {
-        let (entries, items) = (model.entries.len(), model.items.len());
+        let entries = model.entries.len();
+        let items = model.items.len();
         let mut links: Vec<_> =
             (0..(entries + items) as u32).map(|node| Link { up: node, down: node }).collect();
-        let (mut owner, mut size) = (vec![0; entries], vec![0; items]);
+        let mut owner = vec![0; entries];
+        let mut size = vec![0; items];
         let live = LiveList::new(model, guide);
         for option in model.options().filter(|&option| live.contains(option)) {
             for node in model.span(option) {
                 let item = model.entries[node].item as usize;
-                let (head, last) = (entries + item, links[entries + item].up);
+                let head = entries + item;
+                let last = links[entries + item].up;
                 links[node] = Link { up: last, down: head as u32 };
                 links[last as usize].down = node as u32;
                 links[head].up = node as u32;
@@ -326,7 +329,8 @@ impl<'a> Links<'a> {
 
     /// Applies `In` of the first option of an item with room for one, ready for `choose_sibling`.
     fn choose_first(&mut self, item: u32) {
-        let (hidden, others) = (self.hidden.len(), self.size[item as usize] - 1);
+        let hidden = self.hidden.len();
+        let others = self.size[item as usize] - 1;
         self.hide_column(item, |_| true);
         let option = self.hidden[hidden];
         self.choose(option);
@@ -338,7 +342,8 @@ impl<'a> Links<'a> {
     /// going through it takes linear time.
     fn choose_sibling(&mut self) -> Option<(u32, u32)> {
         let Mark { hidden, siblings: others, .. } = self.marks.pop_if(|mark| mark.siblings > 0)?;
-        let (option, next) = (self.hidden[hidden], self.hidden[hidden + 1]);
+        let option = self.hidden[hidden];
+        let next = self.hidden[hidden + 1];
         self.urgent.clear();
         self.cleared = 0;
         self.unchoose(option);

@@ -153,7 +153,9 @@ impl Links<'_> {
             return false;
         }
         if branches && !context.dropped.is_empty() {
-            context.dropped.iter().for_each(|&o| cube.push(Step::forced(Decision::Out(o))));
+            for &o in &context.dropped {
+                cube.push(Step::forced(Decision::Out(o)));
+            }
             return true;
         }
         let (option, degree) = match choice {
@@ -179,7 +181,8 @@ impl Links<'_> {
     /// Charges a node's work to the shallowest node that fits a table, and gives its depth if a
     /// table would by now have paid.
     fn outgrown(&mut self, context: &Context<'_, '_>, work: u64) -> Option<usize> {
-        let (options, Handover { fit, refusals, streak }) = (self.live.len(), &mut self.handover);
+        let options = self.live.len();
+        let Handover { fit, refusals, streak } = &mut self.handover;
         if fit.is_none() && options <= context.tuning.table_options {
             let entries = options * self.model.entries.len().div_ceil(self.model.option_count());
             if Table::suits(options, self.unmet, entries, context.tuning) {

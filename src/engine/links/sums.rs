@@ -129,7 +129,8 @@ impl Links<'_> {
         let head = self.head(item);
         let sums = self.sums.as_mut()?;
         let left = self.model.items[item as usize].after(self.used[item as usize]);
-        let (largest, size) = (sums.largest[item as usize], self.size[item as usize]);
+        let largest = sums.largest[item as usize];
+        let size = self.size[item as usize];
         let spare = sums.supplies[item as usize].checked_sub(left.need)?;
         // Through a range as wide as any amount, no sum can jump.
         let is_narrow = left.need > 0 && left.room - left.need < largest - 1;
@@ -175,7 +176,8 @@ impl SumSet {
 
     /// With `by` added to each number.
     fn raised(self, by: u64) -> SumSet {
-        let (words, bits) = ((by / 64) as usize, by % 64);
+        let words = (by / 64) as usize;
+        let bits = by % 64;
         SumSet(std::array::from_fn(|word| {
             let from = word.wrapping_sub(words);
             self.word(from) << bits | self.word(from.wrapping_sub(1)) >> 1 >> (63 - bits)
@@ -183,7 +185,8 @@ impl SumSet {
     }
 
     fn lowered(self, by: u64) -> SumSet {
-        let (words, bits) = ((by / 64) as usize, by % 64);
+        let words = (by / 64) as usize;
+        let bits = by % 64;
         SumSet(std::array::from_fn(|word| {
             self.word(word + words) >> bits | self.word(word + words + 1) << 1 << (63 - bits)
         }))

@@ -151,7 +151,8 @@ impl Bytewise for Avx2 {
         let [low, high] = halves(block);
         unsafe {
             let half = _mm256_min_epu8(low, high);
-            let (low, high) = (_mm256_castsi256_si128(half), _mm256_extracti128_si256::<1>(half));
+            let low = _mm256_castsi256_si128(half);
+            let high = _mm256_extracti128_si256::<1>(half);
             let quarter = _mm_min_epu8(low, high);
             let pairs = _mm_min_epu8(quarter, _mm_srli_epi16::<8>(quarter));
             _mm_cvtsi128_si32(_mm_minpos_epu16(pairs)) as u8
@@ -171,15 +172,18 @@ impl Bytewise for Avx2 {
         }
         let (set, other) = (set.as_chunks::<4>().0, other[..set.len()].as_chunks::<4>().0);
         unsafe {
-            let (low, high) = (0x0302_0201_0201_0100, 0x0403_0302_0302_0201);
-            let (ones, half) = (_mm256_setr_epi64x(low, high, low, high), _mm256_set1_epi8(15));
-            let (zero, mut total) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            let low = 0x0302_0201_0201_0100;
+            let high = 0x0403_0302_0302_0201;
+            let ones = _mm256_setr_epi64x(low, high, low, high);
+            let half = _mm256_set1_epi8(15);
+            let zero = _mm256_setzero_si256();
+            let mut total = _mm256_setzero_si256();
             // A byte can hold the bits of 31 bytes.
             for (set, other) in set.chunks(31).zip(other.chunks(31)) {
                 let mut bytes = zero;
                 for (&a, &b) in set.iter().zip(other) {
-                    let (a, b) =
-                        (transmute::<[u64; 4], __m256i>(a), transmute::<[u64; 4], __m256i>(b));
+                    let a = transmute::<[u64; 4], __m256i>(a);
+                    let b = transmute::<[u64; 4], __m256i>(b);
                     let low = _mm256_and_si256(_mm256_and_si256(a, half), b);
                     let high = _mm256_and_si256(_mm256_srli_epi16::<4>(a), half);
                     let high = _mm256_and_si256(high, _mm256_srli_epi16::<4>(b));

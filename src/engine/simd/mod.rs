@@ -166,16 +166,21 @@ mod tests {
             simd.max(a, b),
             simd.eq(a, b),
         ];
-        let (least, most) = (simd.least(a).into(), simd.most(b).into());
-        let (same, from) = (simd.places(a, a.0[5]), simd.places_from(a, x as u8));
+        let least = simd.least(a).into();
+        let most = simd.most(b).into();
+        let same = simd.places(a, a.0[5]);
+        let from = simd.places_from(a, x as u8);
         (blocks, [least, most, same, from, simd.bits(simd.spread(y)), simd.extract(x, y)])
     }
 
     fn planes(simd: impl Bitwise, [a, b, c]: [Plane; 3], places: u32) -> ([Plane; 10], u8) {
         let (sum, carry) = simd.add_bits(a, b, c);
-        let (up, down) = (simd.shift_up(a, places), simd.shift_down(a, places));
-        let (and, or, xor, and_not) =
-            (simd.and(a, b), simd.or(a, b), simd.xor(a, b), simd.and_not(a, b));
+        let up = simd.shift_up(a, places);
+        let down = simd.shift_down(a, places);
+        let and = simd.and(a, b);
+        let or = simd.or(a, b);
+        let xor = simd.xor(a, b);
+        let and_not = simd.and_not(a, b);
         (
             [
                 and,
@@ -201,7 +206,9 @@ mod tests {
         let mut random = Random::new(1);
         for round in 0..2000 {
             let mut block = || Block([(); 64].map(|()| (random.next() << (round % 8)) as u8));
-            let (a, b, words) = (block(), block(), [random.next(), random.next()]);
+            let a = block();
+            let b = block();
+            let words = [random.next(), random.next()];
             let sets = [(); 2].map(|()| {
                 (0..round % 300).map(|_| random.next() | random.next()).collect::<Vec<_>>()
             });

@@ -47,13 +47,17 @@ impl Bitwise for Portable {
 
     #[inline]
     fn shift_up(self, mut plane: Plane, places: u32) -> Plane {
-        plane.0.iter_mut().for_each(|word| *word <<= places);
+        for word in &mut plane.0 {
+            *word <<= places;
+        }
         plane
     }
 
     #[inline]
     fn shift_down(self, mut plane: Plane, places: u32) -> Plane {
-        plane.0.iter_mut().for_each(|word| *word >>= places);
+        for word in &mut plane.0 {
+            *word >>= places;
+        }
         plane
     }
 
@@ -63,8 +67,17 @@ impl Bitwise for Portable {
     }
 }
 
+/// Nearly every x86 processor has AVX2, so there the fallback is not worth much compile time: it has no
+/// fixed shapes, and these functions are called.
+macro_rules! inline_unless_fallback {
+    ($($function:item)*) => {$(
+        #[cfg_attr(any(quadrille_portable, not(target_arch = "x86_64")), inline)]
+        #[cfg_attr(all(not(quadrille_portable), target_arch = "x86_64"), inline(never))]
+        $function
+    )*};
+}
+
 impl Bytewise for Portable {
-    // Nearly every x86 processor has AVX2, so there the fallback is not worth its compile time.
     const UNROLLS: bool = cfg!(any(quadrille_portable, not(target_arch = "x86_64")));
 
     #[inline]
@@ -73,57 +86,51 @@ impl Bytewise for Portable {
     }
 
     #[inline]
-    fn spread(self, bits: u64) -> Block {
-        let mut block = Block::default();
-        for (bytes, bits) in block.0.as_chunks_mut::<8>().0.iter_mut().zip(bits.to_le_bytes()) {
-            *bytes = ((u64::from(bits) * LOW) & 0x8040_2010_0804_0201).to_le_bytes();
-        }
-        zip(block, block, |bit, _| u8::from(bit != 0).wrapping_neg())
-    }
-
-    #[inline]
-    fn bits(self, block: Block) -> u64 {
-        let mut bits = [0; 8];
-        for (bits, &bytes) in bits.iter_mut().zip(block.0.as_chunks::<8>().0) {
-            let gathered = (u64::from_le_bytes(bytes) & LOW).wrapping_mul(0x0102_0408_1020_4080);
-            *bits = (gathered >> 56) as u8;
-        }
-        u64::from_le_bytes(bits)
-    }
-
-    #[inline]
     fn add(self, a: Block, b: Block) -> Block {
         zip(a, b, u8::saturating_add)
     }
 
-    #[inline]
-    fn sub(self, a: Block, b: Block) -> Block {
-        zip(a, b, u8::saturating_sub)
-    }
+    inline_unless_fallback! {
+        fn spread(self, bits: u64) -> Block {
+            let mut block = Block::default();
+            for (bytes, bits) in block.0.as_chunks_mut::<8>().0.iter_mut().zip(bits.to_le_bytes()) {
+                *bytes = ((u64::from(bits) * LOW) & 0x8040_2010_0804_0201).to_le_bytes();
+            }
+            zip(block, block, |bit, _| u8::from(bit != 0).wrapping_neg())
+        }
 
-    #[inline]
-    fn min(self, a: Block, b: Block) -> Block {
-        zip(a, b, u8::min)
-    }
+        fn bits(self, block: Block) -> u64 {
+            let mut bits = [0; 8];
+            for (bits, &bytes) in bits.iter_mut().zip(block.0.as_chunks::<8>().0) {
+                let gathered = (u64::from_le_bytes(bytes) & LOW).wrapping_mul(0x0102_0408_1020_4080);
+                *bits = (gathered >> 56) as u8;
+            }
+            u64::from_le_bytes(bits)
+        }
 
-    #[inline]
-    fn max(self, a: Block, b: Block) -> Block {
-        zip(a, b, u8::max)
-    }
+        fn sub(self, a: Block, b: Block) -> Block {
+            zip(a, b, u8::saturating_sub)
+        }
 
-    #[inline]
-    fn eq(self, a: Block, b: Block) -> Block {
-        zip(a, b, |a, b| u8::from(a == b).wrapping_neg())
-    }
+        fn min(self, a: Block, b: Block) -> Block {
+            zip(a, b, u8::min)
+        }
 
-    #[inline]
-    fn least(self, block: Block) -> u8 {
-        block.0.iter().fold(u8::MAX, |least, &byte| least.min(byte))
-    }
+        fn max(self, a: Block, b: Block) -> Block {
+            zip(a, b, u8::max)
+        }
 
-    #[inline]
-    fn most(self, block: Block) -> u8 {
-        block.0.iter().fold(0, |most, &byte| most.max(byte))
+        fn eq(self, a: Block, b: Block) -> Block {
+            zip(a, b, |a, b| u8::from(a == b).wrapping_neg())
+        }
+
+        fn least(self, block: Block) -> u8 {
+            block.0.iter().fold(u8::MAX, |least, &byte| least.min(byte))
+        }
+
+        fn most(self, block: Block) -> u8 {
+            block.0.iter().fold(0, |most, &byte| most.max(byte))
+        }
     }
 
     #[inline]
@@ -147,7 +154,9 @@ pub(in crate::engine) struct Squeeze {
 impl Squeeze {
     #[inline]
     pub fn new(mask: u64) -> Squeeze {
-        let (mut moves, mut kept, mut gaps) = ([0; 6], mask, !mask << 1);
+        let mut moves = [0; 6];
+        let mut kept = mask;
+        let mut gaps = !mask << 1;
         for (round, moving) in moves.iter_mut().enumerate() {
             // The places that have an odd number of the remaining gaps below them.
             let odd = (0..6).fold(gaps, |parity, k| parity ^ parity << (1 << k));

@@ -65,12 +65,15 @@ pub(super) struct Batch {
 
 /// By byte: the places of its bits.
 static PLACES: [[u32; 8]; 256] = {
-    let (mut places, mut byte) = ([[0; 8]; 256], 0);
+    let mut places = [[0; 8]; 256];
+    let mut byte = 0;
     while byte < 256 {
-        let (mut bits, mut at) = (byte as u32, 0);
+        let mut bits = byte as u32;
+        let mut at = 0;
         while bits != 0 {
             places[byte][at] = bits.trailing_zeros();
-            (bits, at) = (bits & (bits - 1), at + 1);
+            bits = bits & (bits - 1);
+            at = at + 1;
         }
         byte += 1;
     }
@@ -96,7 +99,8 @@ impl Output for Called {
     #[inline(always)]
     fn put(self, simd: impl Bitwise, called: Plane, live: &mut Plane, mark: &mut u8) {
         let nodes = simd.and(called, *live);
-        (*live, *mark) = (nodes, simd.occupied(nodes));
+        *live = nodes;
+        *mark = simd.occupied(nodes);
     }
 }
 
@@ -178,7 +182,8 @@ impl Batch {
     ) {
         let bits = self.bits.as_flattened();
         let branched = &mut self.branched[..circuit.demands.len()];
-        let (mut fewest, mut solved) = ([Plane::FULL; DIGITS], *present);
+        let mut fewest = [Plane::FULL; DIGITS];
+        let mut solved = *present;
         for (demand, better) in circuit.demands.iter().zip(branched.iter_mut()) {
             let met = bits[demand.met as usize];
             if simd.occupied(simd.and_not(*present, met)) == 0 {
@@ -214,7 +219,8 @@ impl Batch {
         }
         self.degree = [Plane::EMPTY; 8];
         self.degree[..DIGITS - 1].copy_from_slice(&fewest[..DIGITS - 1]);
-        (self.degree[7], self.solved) = (fewest[DIGITS - 1], solved);
+        self.degree[7] = fewest[DIGITS - 1];
+        self.solved = solved;
     }
 
     #[inline(always)]
@@ -234,15 +240,15 @@ impl Batch {
                 if demand.digits > 0 {
                     nodes = count_down(simd, &mut left, nodes);
                 }
-                (planes[step - options], later_marks[step - options]) =
-                    (nodes, simd.occupied(nodes));
+                planes[step - options] = nodes;
+                later_marks[step - options] = simd.occupied(nodes);
             }
         }
         if !self.probing && simd.occupied(self.solved) != 0 {
             for step in circuit.free_moves.clone() {
                 let nodes = simd.and(self.solved, live[circuit.moves[step] as usize]);
-                (planes[step - options], later_marks[step - options]) =
-                    (nodes, simd.occupied(nodes));
+                planes[step - options] = nodes;
+                later_marks[step - options] = simd.occupied(nodes);
             }
         }
         circuit.exact.evaluate(simd, &self.branched, (live, marks), Called);
@@ -257,7 +263,8 @@ impl Batch {
             if marks == 0 {
                 continue;
             }
-            let (places, mut at) = (&mut self.places[length..length + 72], 0);
+            let places = &mut self.places[length..length + 72];
+            let mut at = 0;
             for byte in 0..8 {
                 let mark = (marks >> (8 * byte)) as u8;
                 let mut eight = PLACES[usize::from(mark)];
@@ -283,7 +290,8 @@ impl Batch {
     #[inline(always)]
     fn list_children(&mut self) {
         let mut length = self.list_words();
-        let (places, words) = (&mut self.places[..], &mut self.words[..]);
+        let places = &mut self.places[..];
+        let words = &mut self.words[..];
         self.born = 0;
         while length > 0 {
             let end = self.born + length;
@@ -297,19 +305,23 @@ impl Batch {
             words[length..length + 4].fill(0);
             let mut kept = 0;
             for at in (0..length).step_by(4) {
-                let (mut four_words, mut four_places) = ([0; 4], [0; 4]);
+                let mut four_words = [0; 4];
+                let mut four_places = [0; 4];
                 four_words.copy_from_slice(&words[at..at + 4]);
                 four_places.copy_from_slice(&places[at..at + 4]);
-                let (words, places) = (&mut words[kept..kept + 4], &mut places[kept..kept + 4]);
+                let words = &mut words[kept..kept + 4];
+                let places = &mut places[kept..kept + 4];
                 let mut to = 0;
                 for from in 0..4 {
                     let rest = four_words[from] & four_words[from].wrapping_sub(1);
-                    (words[to % 4], places[to % 4]) = (rest, four_places[from]);
+                    words[to % 4] = rest;
+                    places[to % 4] = four_places[from];
                     to += usize::from(rest != 0);
                 }
                 kept += to;
             }
-            (self.born, length) = (end, kept);
+            self.born = end;
+            length = kept;
         }
     }
 }
@@ -363,7 +375,8 @@ fn count<const DIGITS: usize>(
         let (ones, first) = simd.add_bits(sum[0], live[a as usize], live[b as usize]);
         let (ones, second) = simd.add_bits(ones, live[c as usize], live[d as usize]);
         let (twos, mut carry) = simd.add_bits(sum[1], first, second);
-        (sum[0], sum[1]) = (ones, twos);
+        sum[0] = ones;
+        sum[1] = twos;
         for digit in &mut sum[2..DIGITS - 1] {
             (*digit, carry) = (simd.xor(*digit, carry), simd.and(*digit, carry));
         }
@@ -395,12 +408,15 @@ fn subtract_need<const DIGITS: usize>(
 /// Doubles the degree, unless it is 1.
 #[inline(always)]
 fn double<const DIGITS: usize>(simd: impl Bitwise, degree: &mut [Plane; DIGITS]) {
-    let (mut doubled, mut several) = ([Plane::EMPTY; DIGITS], degree[DIGITS - 1]);
+    let mut doubled = [Plane::EMPTY; DIGITS];
+    let mut several = degree[DIGITS - 1];
     for digit in 1..DIGITS - 1 {
-        (several, doubled[digit + 1]) = (simd.or(several, degree[digit]), degree[digit]);
+        several = simd.or(several, degree[digit]);
+        doubled[digit + 1] = degree[digit];
     }
     doubled[DIGITS - 1] = simd.or(doubled[DIGITS - 1], degree[DIGITS - 1]);
-    (doubled[0], doubled[1]) = (simd.and_not(degree[0], several), simd.and(degree[0], several));
+    doubled[0] = simd.and_not(degree[0], several);
+    doubled[1] = simd.and(degree[0], several);
     *degree = doubled;
 }
 

@@ -170,7 +170,8 @@ impl Compiler {
         }
         for (demand, &key) in circuit.demands.iter_mut().zip(&self.order) {
             let column = &self.columns[key as u32 as usize];
-            (demand.met, demand.digits) = (column.met, column.digits);
+            demand.met = column.met;
+            demand.digits = column.digits;
         }
         self.add_exclusions(circuit);
         self.add_gates(circuit);
@@ -192,8 +193,12 @@ impl Compiler {
             cells.extend(model.row(number).iter().map(|entry| {
                 let place = &mut places[entry.item as usize];
                 if *place == 0 {
-                    let (item, left) = (entry.item, Remainder { need: 0, room: 1 });
-                    let (used, start, size, digits) = (0, 0, 0, 0);
+                    let item = entry.item;
+                    let left = Remainder { need: 0, room: 1 };
+                    let used = 0;
+                    let start = 0;
+                    let size = 0;
+                    let digits = 0;
                     columns.push(Column {
                         item,
                         used,
@@ -271,10 +276,13 @@ impl Compiler {
         // By option: whether it holds an item that is full as soon as it is met.
         bounded.clear();
         bounded.resize(options, 0);
-        let (mut fewest, mut neediest, mut most_failures) = (u32::MAX, 0, 0);
+        let mut fewest = u32::MAX;
+        let mut neediest = 0;
+        let mut most_failures = 0;
         for &key in order.iter() {
             let column = &mut columns[key as u32 as usize];
-            let (start, first) = (slots.len(), circuit.moves.len());
+            let start = slots.len();
+            let first = circuit.moves.len();
             slots.resize(start + column.size.next_multiple_of(4) as usize, NONE);
             for (slot, &cell) in slots[start..].iter_mut().zip(&members[column.span()]) {
                 *slot = cells[cell as usize].option;
@@ -287,12 +295,15 @@ impl Compiler {
             if !column.is_shared() {
                 column.exact = circuit.demands.len() as u32;
             }
-            (fewest, neediest) = (fewest.min(column.size), neediest.max(column.left.need));
+            fewest = fewest.min(column.size);
+            neediest = neediest.max(column.left.need);
             // Ways are divided by about the square root of the failures, but by no more than 4.
             let failures = failures.map_or(1, |failures| failures[column.item as usize]);
             most_failures = most_failures.max(failures);
-            let (item, handicap) = (column.item, ((most_failures / failures).ilog2() / 2).min(2));
-            let (column, moves) = (start..slots.len(), first..circuit.moves.len());
+            let item = column.item;
+            let handicap = ((most_failures / failures).ilog2() / 2).min(2);
+            let column = start..slots.len();
+            let moves = first..circuit.moves.len();
             circuit.demands.push(Demand { item, handicap, met: NONE, digits: 0, column, moves });
         }
         circuit.narrow = fewest <= 12 && neediest <= 8 && failures.is_none();
@@ -319,7 +330,8 @@ impl Compiler {
 
     /// Gives flags to an item with room for one option, unless no two options clash on it.
     fn add_claims(&mut self, place: usize, circuit: &mut Circuit) {
-        let (span, need) = (self.columns[place].span(), self.columns[place].left.need);
+        let span = self.columns[place].span();
+        let need = self.columns[place].left.need;
         let colour = |at: usize| self.cells[self.members[at] as usize].colour;
         let first = colour(span.start);
         let alike = span.clone().all(|at| colour(at) == first);
@@ -420,19 +432,22 @@ impl Compiler {
             order,
             ..
         } = self;
-        let (options, moves) = (circuit.options.len(), circuit.moves.len());
+        let options = circuit.options.len();
+        let moves = circuit.moves.len();
         guards.resize(cells.len() + options, 0);
         exact.resize(cells.len(), 0);
         starts.clear();
         ranks.clear();
-        let (mut ends, mut firsts) = ([0; 2], [0; WIDTHS * WIDTHS + 1]);
+        let mut ends = [0; 2];
+        let mut firsts = [0; WIDTHS * WIDTHS + 1];
         for (cells, &own) in cells.chunk_by(|a, b| a.option == b.option).zip(&*own) {
             let start = ends;
             guards[ends[0]] = own;
             ends[0] += usize::from(own != NONE);
             for cell in cells {
                 let demand = columns[cell.item as usize].exact;
-                (guards[ends[0]], exact[ends[1]]) = (cell.guard, demand);
+                guards[ends[0]] = cell.guard;
+                exact[ends[1]] = demand;
                 ends = [
                     ends[0] + usize::from(cell.guard != NONE),
                     ends[1] + usize::from(demand != NONE),
@@ -445,11 +460,14 @@ impl Compiler {
             firsts[a * WIDTHS + b + 1] += 1;
         }
         starts.push(ends.map(|end| end as u32));
-        (1..firsts.len()).for_each(|class| firsts[class] += firsts[class - 1]);
+        for class in 1..firsts.len() {
+            firsts[class] += firsts[class - 1];
+        }
         spare.resize(options, 0);
         for (option, rank) in ranks.iter_mut().enumerate() {
             let next = &mut firsts[*rank as usize];
-            (spare[*next as usize], *rank) = (option as u32, *next);
+            spare[*next as usize] = option as u32;
+            *rank = *next;
             *next += 1;
         }
         circuit.guards.clear();
@@ -471,7 +489,9 @@ impl Compiler {
             order.extend(spare.iter().map(|&option| effects[option as usize]));
             effects[..options].copy_from_slice(order);
         }
-        spare.iter_mut().for_each(|option| *option = circuit.options[*option as usize]);
+        for option in spare.iter_mut() {
+            *option = circuit.options[*option as usize];
+        }
         std::mem::swap(spare, &mut circuit.options);
     }
 }

@@ -85,7 +85,8 @@ impl Sliced {
     ) -> Ending {
         self.live.clear();
         self.live.extend(live);
-        let (weighs, before) = (self.trials.weighs, context.meter.work());
+        let weighs = self.trials.weighs;
+        let before = context.meter.work();
         let Some(solutions) = self.explore(context, chosen, weighs, most_work, context.listing)
         else {
             return Ending::GivenUp;
@@ -97,7 +98,8 @@ impl Sliced {
             return Ending::Stopped;
         }
         if self.trials.wants_trial(work, context.tuning.trial_spacing) {
-            let (nodes, before) = (context.meter.nodes, context.meter.work());
+            let nodes = context.meter.nodes;
+            let before = context.meter.work();
             let again = self.explore(context, chosen, !weighs, work + work / 2, false);
             debug_assert!(again.is_none_or(|again| again == solutions));
             self.trials.judge([work, again.map_or(2 * work, |_| context.meter.work() - before)]);
@@ -129,14 +131,17 @@ impl Sliced {
             stack.extend(effects[..options.len()].iter().map(|effect| root[word] + effect));
         }
         self.numbers.clone_from(options);
-        (self.waiting, self.batch.probing) = (options.len(), true);
+        self.waiting = options.len();
+        self.batch.probing = true;
         // The longest chains of forced moves would have whole batches to themselves.
         let few = self.waiting.min(WIDTH) / 8;
         let mut polled = context.meter.work();
         while self.waiting > few && self.advance(context, &mut polled) {
             let Sliced { circuit, batch, numbers, parents, .. } = self;
             if let Some(weights) = &mut context.weights {
-                batch.failures(circuit).for_each(|(item, count)| weights.blame(item, 8 * count));
+                for (item, count) in batch.failures(circuit) {
+                    weights.blame(item, 8 * count);
+                }
             }
             parents.clear();
             parents.extend(numbers.drain(self.waiting..));
@@ -192,15 +197,21 @@ impl Sliced {
         most_work: u64,
         listing: bool,
     ) -> Option<u64> {
-        self.compile(context, chosen, weighs).then_some(())?;
+        if !self.compile(context, chosen, weighs) {
+            return None;
+        }
         let words = self.circuit.root.len();
-        self.stack.iter_mut().zip(&self.circuit.root).for_each(|(stack, &word)| stack[0] = word);
+        for (stack, &word) in self.stack.iter_mut().zip(&self.circuit.root) {
+            stack[0] = word;
+        }
         self.batch.probing = false;
         self.waiting = 1;
         self.numbers.clear();
         self.numbers.push(0);
         self.paths.clear();
-        let (mut solutions, mut batches, mut polled) = (0, 0u64, context.meter.work());
+        let mut solutions = 0;
+        let mut batches = 0u64;
+        let mut polled = context.meter.work();
         let last_work = polled + most_work;
         while self.waiting > 0 {
             let nodes = self.waiting.min(WIDTH);
@@ -213,7 +224,7 @@ impl Sliced {
             let children = self.batch.children().len();
             context.meter.nodes += nodes as u64;
             batches += 1;
-            if batches % context.tuning.blame_every == 0 {
+            if batches.is_multiple_of(context.tuning.blame_every) {
                 self.trials.blame(context.model.items.len(), self.batch.failures(&self.circuit));
             }
             solutions += bitset::size(&self.batch.solved.0) as u64;
@@ -236,7 +247,9 @@ impl Sliced {
             self.stack[..self.circuit.root.len()].iter().zip(&mut self.batch.states)
         {
             let (full, rest) = stack[self.waiting..][..nodes].as_chunks();
-            states.iter_mut().zip(full).for_each(|(plane, words)| plane.0 = *words);
+            for (plane, words) in states.iter_mut().zip(full) {
+                plane.0 = *words;
+            }
             if !rest.is_empty() {
                 states[full.len()].0[..rest.len()].copy_from_slice(rest);
             }
@@ -253,20 +266,26 @@ impl Sliced {
     }
 
     fn push_children(&mut self) {
-        let (Circuit { effects, adds, moves, .. }, children) =
-            (&self.circuit, self.batch.children());
-        let (start, end) = (self.waiting, self.waiting + children.len());
+        let Circuit { effects, adds, moves, .. } = &self.circuit;
+        let children = self.batch.children();
+        let start = self.waiting;
+        let end = self.waiting + children.len();
         for (word, effects) in effects.chunks_exact(moves.len()).enumerate() {
-            let (stack, states) = (&mut self.stack[word], &self.batch.states[word]);
+            let stack = &mut self.stack[word];
+            let states = &self.batch.states[word];
             if stack.len() < end {
                 stack.resize(end, 0);
             }
             let pairs = stack[start..end].iter_mut().zip(children);
             let state = |node: usize| states[node / 8].0[node % 8];
             if adds[word] {
-                pairs.for_each(|(to, child)| *to = state(child.parent()) + effects[child.step()]);
+                for (to, child) in pairs {
+                    *to = state(child.parent()) + effects[child.step()];
+                }
             } else {
-                pairs.for_each(|(to, child)| *to = state(child.parent()) | effects[child.step()]);
+                for (to, child) in pairs {
+                    *to = state(child.parent()) | effects[child.step()];
+                }
             }
         }
         self.waiting = end;

@@ -50,7 +50,9 @@ impl Paths {
             return true;
         }
         self.grow_trie();
-        let (depth, mut at, mut entering) = (chosen.len(), 0, true);
+        let depth = chosen.len();
+        let mut at = 0;
+        let mut entering = true;
         loop {
             let Branch { parent, first_child, next_sibling, solved, .. } = self.trie[at];
             if entering && first_child != 0 {
@@ -69,7 +71,9 @@ impl Paths {
             chosen.pop();
             entering = next_sibling != 0;
             at = if entering { next_sibling } else { parent } as usize;
-            chosen.extend(entering.then(|| self.trie[at].option));
+            if entering {
+                chosen.push(self.trie[at].option);
+            }
         }
     }
 
@@ -87,18 +91,21 @@ impl Paths {
             }
             let mut parent = places[node as usize];
             while let Some(node) = climb.pop() {
-                let (option, place) = (nodes[node as usize].1, trie.len() as u32);
-                let (mut before, mut next_sibling) = (0, trie[parent as usize].first_child);
+                let option = nodes[node as usize].1;
+                let place = trie.len() as u32;
+                let mut before = 0;
+                let mut next_sibling = trie[parent as usize].first_child;
                 while next_sibling != 0 && trie[next_sibling as usize].option < option {
-                    (before, next_sibling) =
-                        (next_sibling, trie[next_sibling as usize].next_sibling);
+                    before = next_sibling;
+                    next_sibling = trie[next_sibling as usize].next_sibling;
                 }
                 match before {
                     0 => trie[parent as usize].first_child = place,
                     _ => trie[before as usize].next_sibling = place,
                 }
                 trie.push(Branch { option, parent, next_sibling, ..Branch::default() });
-                (places[node as usize], parent) = (place, place);
+                places[node as usize] = place;
+                parent = place;
             }
             trie[parent as usize].solved = true;
         }

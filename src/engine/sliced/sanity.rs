@@ -20,13 +20,15 @@ impl Output for Barred {
 /// others do not. The items that are said to be met are just those that are.
 #[cold]
 pub(super) fn check(model: &Model, chosen: &[u32], circuit: &Circuit) {
-    let (options, moves) = (&circuit.options, circuit.moves.len());
+    let options = &circuit.options;
+    let moves = circuit.moves.len();
     let step = chosen.len() % options.len();
     let word = |word: usize| circuit.root[word] + circuit.effects[word * moves + step];
     let is_set = |bit: usize| word(bit / 64) >> (bit % 64) & 1 == 1;
     let plane = |bit| if is_set(bit) { Plane::FULL } else { Plane::EMPTY };
     let bits: Vec<Plane> = (0..64 * circuit.root.len()).map(plane).collect();
-    let (mut planes, mut barred) = (vec![Plane::EMPTY; options.len()], vec![0; options.len()]);
+    let mut planes = vec![Plane::EMPTY; options.len()];
+    let mut barred = vec![0; options.len()];
     circuit.guards.evaluate(Portable, &bits, (&mut planes, &mut barred), Barred);
     let chosen = [chosen, &options[step..=step]].concat();
     let marked =

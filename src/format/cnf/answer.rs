@@ -9,7 +9,8 @@ use crate::format::input::{Lines, is_comment, natural, words};
 pub(super) fn read(mut lines: Lines<'_>, variables: usize) -> Result<Option<Vec<bool>>, ReadError> {
     let mut satisfiable = None;
     let mut values = vec![None; variables];
-    let (mut begun, mut ended) = (false, false);
+    let mut begun = false;
+    let mut ended = false;
     while let Some((line, text)) = lines.next()? {
         let fail = |cause: &str| Err(ReadError::at(line, cause));
         if words(text).next().is_none_or(|first| first.starts_with('c') || is_comment(first)) {
@@ -37,7 +38,8 @@ pub(super) fn read(mut lines: Lines<'_>, variables: usize) -> Result<Option<Vec<
             if ended {
                 return fail("the model goes on after its closing 0");
             }
-            (begun, ended) = (true, variable == 0);
+            begun = true;
+            ended = variable == 0;
             let known = variable.checked_sub(1).and_then(|option| values.get_mut(option));
             if known.is_some_and(|known| known.replace(value) == Some(!value)) {
                 return fail(&format!("variable {variable} is both true and false"));

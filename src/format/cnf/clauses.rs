@@ -35,7 +35,8 @@ impl<'w> Clauses<'w> {
         let Some(out) = &mut self.out else { return };
         let written = clause.into_iter().try_for_each(|literal| write!(out, "{literal} "));
         if let Err(error) = written.and_then(|()| out.write_all(b"0\n")) {
-            (self.out, self.failure) = (None, Some(error));
+            self.out = None;
+            self.failure = Some(error);
         }
     }
 

@@ -43,7 +43,11 @@ fn between(clauses: &mut Clauses<'_>, literals: &[Literal], lo: usize, hi: usize
         clauses.add(literals.iter().copied());
     }
     match hi {
-        0 => literals.iter().for_each(|&literal| clauses.add([-literal])),
+        0 => {
+            for &literal in literals {
+                clauses.add([-literal]);
+            }
+        }
         1 => at_most_one(clauses, literals),
         _ if lo <= 1 && hi == n => {}
         _ if reach(n, lo, hi) <= UNARY_REACH.max(UNARY_CELLS / n) => {
@@ -60,20 +64,25 @@ fn reach(n: usize, lo: usize, hi: usize) -> usize {
 
 /// Small groups exclude each other in pairs, and one new variable stands for a group in the next.
 pub(super) fn at_most_one(clauses: &mut Clauses<'_>, literals: &[Literal]) {
-    let mut group = Vec::new();
+    let mut group: Vec<Literal> = Vec::new();
     for (place, &literal) in literals.iter().enumerate() {
         if group.len() == 3 && group.len() + literals.len() - place > MOST_PAIRWISE {
             let any = clauses.fresh();
-            group.drain(..).for_each(|member: Literal| clauses.add([-member, any]));
+            for member in group.drain(..) {
+                clauses.add([-member, any]);
+            }
             group.push(any);
         }
-        group.iter().for_each(|&member| clauses.add([-member, -literal]));
+        for &member in &group {
+            clauses.add([-member, -literal]);
+        }
         group.push(literal);
     }
 }
 
 fn unary(clauses: &mut Clauses<'_>, literals: &[Literal], lo: usize, hi: usize) {
-    let (floor, ceiling) = (lo > 1, hi < literals.len());
+    let floor = lo > 1;
+    let ceiling = hi < literals.len();
     let total = totalise(clauses, literals, reach(literals.len(), lo, hi), floor, ceiling);
     if floor {
         clauses.add([total[lo - 1]]);
@@ -151,7 +160,8 @@ fn add_up(clauses: &mut Clauses<'_>, terms: &[(Literal, u64)], lo: u64, hi: u64)
 
 /// The two binary digits of the sum of two or three literals.
 fn add(clauses: &mut Clauses<'_>, inputs: &[Literal]) -> (Literal, Literal) {
-    let (sum, carry) = (clauses.fresh(), clauses.fresh());
+    let sum = clauses.fresh();
+    let carry = clauses.fresh();
     for set in 0..1u32 << inputs.len() {
         let has = |place: usize| set >> place & 1 == 1;
         let differs = inputs.iter().enumerate().map(|(place, &x)| if has(place) { -x } else { x });

@@ -30,7 +30,9 @@ pub(super) fn encode(clauses: &mut Clauses<'_>, model: &Model) {
                 return chosen(*option);
             }
             let colour = clauses.fresh();
-            group.iter().for_each(|&(_, option, _)| clauses.add([-chosen(option), colour]));
+            for &(_, option, _) in group {
+                clauses.add([-chosen(option), colour]);
+            }
             colour
         });
         let uses: Vec<_> = uses.collect();

@@ -24,7 +24,8 @@ pub(super) fn encode<'g>(clauses: &mut Clauses<'_>, group: impl Iterator<Item = 
         // The literal that says that an earlier pair has settled the comparison.
         let mut settled: Option<Literal> = None;
         for (place, (option, image)) in pairs(element).take(length).enumerate() {
-            let (x, y) = (chosen(option), chosen(image));
+            let x = chosen(option);
+            let y = chosen(image);
             clauses.add(settled.into_iter().chain([x, -y]));
             if place + 1 < length {
                 let tied = clauses.fresh();

@@ -151,7 +151,9 @@ impl<'p, I, P, C> Cnf<'p, I, P, C> {
         writeln!(out, "p cnf {variables} {count}")?;
         write!(out, "c t pmc\nc p show")?;
         let shown = self.problem.model.options().filter(|&option| self.shows(option));
-        shown.map(chosen).try_for_each(|variable| write!(out, " {variable}"))?;
+        for variable in shown.map(chosen) {
+            write!(out, " {variable}")?;
+        }
         writeln!(out, " 0")?;
         self.encode(Some(&mut out)).finish()
     }

@@ -26,10 +26,13 @@ struct Reader {
 
 /// Reads a file whose first lines, `head`, have been taken from `lines` already.
 pub(super) fn read(head: &[(usize, String)], mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
-    let (draft, line) = (Draft::new(), head[0].0);
+    let draft = Draft::new();
+    let line = head[0].0;
     let mut reader =
         Reader { draft, stage: Stage::Primary, item_line: line, part: String::new(), line };
-    head.iter().try_for_each(|(line, text)| reader.take(*line, text))?;
+    for (line, text) in head {
+        reader.take(*line, text)?;
+    }
     while let Some((line, text)) = lines.next()? {
         reader.take(line, text)?;
     }
@@ -71,7 +74,9 @@ impl Reader {
             self.part.push(mark);
             return Ok(());
         }
-        let (part, line, item_line) = (std::mem::take(&mut self.part), self.line, self.item_line);
+        let part = std::mem::take(&mut self.part);
+        let line = self.line;
+        let item_line = self.item_line;
         let inside = |opener| {
             let inside = trim(&part).strip_prefix(opener).filter(|s| !s.contains(['<', '[', '|']));
             inside.ok_or_else(|| ReadError::at(line, FORM))

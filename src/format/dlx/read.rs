@@ -52,7 +52,9 @@ fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
                 // Comments come in runs, and the line after the run decides.
             } else if dialects::is_option_over(items, text) {
                 doubtful_line = (!is_bracket || words(items).next() == Some("<")).then_some(*start);
-                held.drain(..).try_for_each(|(line, text)| reader.take(line, &text))?;
+                for (line, text) in held.drain(..) {
+                    reader.take(line, &text)?;
+                }
             } else if is_bracket {
                 held.push((line, text.into()));
                 return brackets::read(&held, lines);
@@ -70,7 +72,9 @@ fn read(mut lines: Lines<'_>) -> Result<Loaded, ReadError> {
     if held.first().is_some_and(|(_, text)| text.starts_with('<') && text.contains(';')) {
         return brackets::read(&held, lines);
     }
-    held.iter().try_for_each(|(line, text)| reader.take(*line, text))?;
+    for (line, text) in &held {
+        reader.take(*line, text)?;
+    }
     if let Some(line) = doubtful_line.filter(|_| !reader.draft.is_held(0)) {
         let cause = "no option covers the first word, so this may not be the line of items; a \
             comment begins with `//`, and after `< ITEMS >` each option ends in `;`";

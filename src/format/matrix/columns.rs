@@ -159,7 +159,9 @@ impl<'r> Columns<'r> {
     }
 
     fn read_cells(&mut self, row: &Row, draft: &mut Draft) -> Result<(), String> {
-        let (length, width, top) = (row.width(), self.columns.len(), self.line);
+        let length = row.width();
+        let width = self.columns.len();
+        let top = self.line;
         let wrong_length = || {
             format!("this row's length is {length}, but line {top} makes the matrix {width} wide")
         };
@@ -168,7 +170,8 @@ impl<'r> Columns<'r> {
         }
         let mut is_empty = true;
         for (place, &column) in self.columns.iter().enumerate() {
-            let (cell, number) = (row.cell(place), place + 1);
+            let cell = row.cell(place);
+            let number = place + 1;
             match (column, row.value(cell)) {
                 (Column::Item(item), Some(amount @ 1..)) => {
                     draft.term(item, amount)?;
@@ -176,9 +179,10 @@ impl<'r> Columns<'r> {
                 }
                 (Column::Item(_), Some(0)) => self.has_zero = true,
                 (Column::Item(_), None) if cell.is_empty() && self.gap.is_none() => {
-                    let fault = match place < length {
-                        true => format!("column {number} is blank, though other zeros are written"),
-                        false => wrong_length(),
+                    let fault = if place < length {
+                        format!("column {number} is blank, though other zeros are written")
+                    } else {
+                        wrong_length()
                     };
                     let cause = format!("{fault}; --blank-is-zero reads what is missing as 0");
                     self.gap = Some(ReadError::at(row.line, cause));

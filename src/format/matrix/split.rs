@@ -50,7 +50,8 @@ impl Splitter {
             });
             parts.collect::<Vec<_>>().join("\"") + "\n"
         };
-        let (width, marks) = (row.width(), text.bytes().filter(|&b| b == self.separator).count());
+        let width = row.width();
+        let marks = text.bytes().filter(|&b| b == self.separator).count();
         // A row that is wider than any problem is cut short here, and so never ends.
         row.ends.resize((width + marks).min(limits::ITEMS) + 2, 0);
         let mut out = vec![0; text.len() + 1];

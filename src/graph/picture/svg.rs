@@ -61,7 +61,8 @@ fn grid(f: &mut Formatter<'_>, picture: &Picture, board: Board) -> fmt::Result {
     };
     writeln!(f, "<g {seams}>")?;
     for (vertex, &mark) in picture.marks.iter().enumerate() {
-        let ((x, y), (row, column)) = (corner(vertex), board.split(vertex));
+        let (x, y) = corner(vertex);
+        let (row, column) = board.split(vertex);
         let fill = match mark {
             Mark::Colour(colour) => &hue(colour).0,
             Mark::Unattacked => ALERT,
@@ -94,7 +95,8 @@ fn grid(f: &mut Formatter<'_>, picture: &Picture, board: Board) -> fmt::Result {
 
 /// The coordinates and the border, which is dashed where it is joined to the opposite edge.
 fn frame(f: &mut Formatter<'_>, board: Board) -> fmt::Result {
-    let (width, height) = (board.columns() * CELL, board.rows() * CELL);
+    let width = board.columns() * CELL;
+    let height = board.rows() * CELL;
     let (vertically, horizontally) = board.wraps();
     for (sides, wraps) in [
         (format!("M0 0H{width}M0 {height}H{width}"), vertically),
@@ -124,7 +126,8 @@ fn circle(f: &mut Formatter<'_>, picture: &Picture, radius: f64) -> fmt::Result 
     };
     writeln!(f, r#"<g stroke="{DARK}" stroke-width="1.3">"#)?;
     for (u, v) in picture.graph.edges() {
-        let ((x1, y1), (x2, y2)) = (centre(u), centre(v));
+        let (x1, y1) = centre(u);
+        let (x2, y2) = centre(v);
         writeln!(f, r#"<path d="M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}"/>"#)?;
     }
     writeln!(f, "</g>")?;
@@ -159,7 +162,9 @@ fn route(f: &mut Formatter<'_>, picture: &Picture, centre: impl Fn(usize) -> Poi
         f,
         r#"<polyline fill="none" stroke="{ACCENT}" stroke-width="3" stroke-linejoin="round" points=""#
     )?;
-    stops.into_iter().map(centre).try_for_each(|(x, y)| write!(f, "{x:.1},{y:.1} "))?;
+    for (x, y) in stops.into_iter().map(centre) {
+        write!(f, "{x:.1},{y:.1} ")?;
+    }
     writeln!(f, r#""/>"#)
 }
 

@@ -29,7 +29,10 @@ fn diagram(f: &mut fmt::Formatter<'_>, board: Board, marks: &[Mark]) -> fmt::Res
         writeln!(f)?;
     }
     write!(f, "{:margin$}", "")?;
-    (0..board.columns()).try_for_each(|column| write!(f, " {:>width$}", column_name(column)))
+    for column in 0..board.columns() {
+        write!(f, " {:>width$}", column_name(column))?;
+    }
+    Ok(())
 }
 
 fn symbol(mark: Mark, piece: Piece) -> String {

@@ -31,7 +31,9 @@ pub(super) fn width(demand: Demand) -> u32 {
 
 /// The bits of a colour, counted from 1, by the combinatorial number system.
 pub(super) fn colour_bits(width: u32, colour: u32) -> u64 {
-    let (mut rank, mut ones, mut bits) = (u64::from(colour - 1), width / 2, 0);
+    let mut rank = u64::from(colour - 1);
+    let mut ones = width / 2;
+    let mut bits = 0;
     for bit in (0..width).rev() {
         if ones > 0 && rank >= binomial(bit, ones) {
             rank -= binomial(bit, ones);
@@ -101,7 +103,9 @@ fn first_gap(free: &[u64], width: u32) -> Option<BitField> {
     for (word, &free) in free.iter().enumerate() {
         let gaps = (0..width).fold(free, |gaps, bit| gaps & free >> bit);
         if gaps != 0 {
-            let (word, shift, width) = (word as u8, gaps.trailing_zeros() as u8, width as u8);
+            let word = word as u8;
+            let shift = gaps.trailing_zeros() as u8;
+            let width = width as u8;
             return Some(BitField { word, shift, width, first: 0, last: 0 });
         }
     }

@@ -145,7 +145,8 @@ impl Builder {
         }
         let node = dag.end_node();
 
-        let (step, layout) = (self.step, program.layout());
+        let step = self.step;
+        let layout = program.layout();
         if layout.order.sets_aside(step) {
             self.ends.extend_from_slice(state);
             self.ends.push(node.into());

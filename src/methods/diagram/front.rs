@@ -59,10 +59,12 @@ pub(super) struct Front {
 impl Front {
     /// A front of these records, none of which is before `step`.
     pub fn new(program: &dyn Stepper, thresholds: Thresholds, step: usize, runs: &[Run]) -> Front {
-        let (layout, width) = (program.layout(), program.width());
+        let layout = program.layout();
+        let width = program.width();
         let records: usize =
             runs.iter().map(|(_, limbs, words)| words.len() / (width + limbs)).sum();
-        let (parts, mut worker) = (parts_for(records, thresholds), Box::new(Worker::default()));
+        let parts = parts_for(records, thresholds);
+        let mut worker = Box::new(Worker::default());
         for &(at, limbs, words) in runs {
             worker::extend(&mut worker.outbox, at - step + 1, parts);
             for (state, count) in words.chunks_exact(width + limbs).map(|r| r.split_at(width)) {
@@ -151,7 +153,9 @@ impl Front {
             if self.buckets.is_empty() {
                 self.buckets = buckets;
             } else {
-                self.buckets.iter_mut().zip(buckets).for_each(|(all, more)| all.append(more));
+                for (all, more) in self.buckets.iter_mut().zip(buckets) {
+                    all.append(more);
+                }
             }
         }
         self.buckets.retain(|bucket| bucket.records > 0);
@@ -161,12 +165,20 @@ impl Front {
     }
 
     /// Every record that is still to be expanded. No worker may be running.
-    pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
-        let own =
-            self.buckets.iter().flat_map(Bucket::runs).map(|(limbs, words)| (0, limbs, words));
-        let runs = own.chain(self.resting.iter().flat_map(|worker| worker.holdings()));
-        let runs = runs.filter(|(_, _, words)| !words.is_empty());
-        runs.map(|(ahead, limbs, words)| (self.step + ahead, limbs, words))
+    pub fn runs(&self) -> Vec<Run<'_>> {
+        let mut runs = Vec::new();
+        for bucket in &self.buckets {
+            for (limbs, words) in bucket.runs() {
+                runs.push((self.step, limbs, words));
+            }
+        }
+        for worker in &self.resting {
+            for (ahead, limbs, words) in worker.holdings() {
+                runs.push((self.step + ahead, limbs, words));
+            }
+        }
+        runs.retain(|(_, _, words)| !words.is_empty());
+        runs
     }
 }
 

@@ -204,9 +204,10 @@ impl Job {
     }
 
     fn nothing(&self, setup: &Setup<'_>) -> Phase {
-        Phase::Done(match self.only_counts(setup) {
-            true => Answer::Counted(Count::ZERO, Vec::new()),
-            false => Answer::Graph(Dag::empty()),
+        Phase::Done(if self.only_counts(setup) {
+            Answer::Counted(Count::ZERO, Vec::new())
+        } else {
+            Answer::Graph(Dag::empty())
         })
     }
 
@@ -268,10 +269,8 @@ impl Job {
         progress.allowance = residual.set_allowance_aside();
         let was_path = progress.saved.last().is_some_and(|flags| flags & SAVED_TREE == 0);
         let has_room_for_tree = Residual::TREE_BYTES * bytes <= self.memory;
-        let tree_price = match was_path || !has_room_for_tree {
-            true => f64::INFINITY,
-            false => setup.tuning.tree_price,
-        };
+        let tree_price =
+            if was_path || !has_room_for_tree { f64::INFINITY } else { setup.tuning.tree_price };
         let planner = Box::new(Planner::new(&residual, tree_price));
         Some(Phase::Planning(residual, planner))
     }

@@ -117,7 +117,8 @@ impl Table {
             joined[word] = one[word] | other[word];
         }
         for field in &self.colours {
-            let (one, other) = (field.read(one), field.read(other));
+            let one = field.read(one);
+            let other = field.read(other);
             let is_colourless = one == field.mask() >> field.shift;
             if one != 0 && other != 0 && (one != other || is_colourless) {
                 return None;

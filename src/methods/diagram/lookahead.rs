@@ -44,13 +44,16 @@ impl Lookahead {
         step: usize,
         open: &[u32],
     ) -> (Lookahead, u64) {
-        let (mut drafts, mut work) = (Vec::<Draft>::new(), 0);
-        let (mut lane, mut filled) = (LANES - 1, u64::BITS);
+        let mut drafts = Vec::<Draft>::new();
+        let mut work = 0;
+        let mut lane = LANES - 1;
+        let mut filled = u64::BITS;
         for &item in open {
             let Some(ways) = ways_to_cover(program, step, item, &mut work) else { continue };
             let length = ways.len() as u32 + 1;
             if filled + length >= u64::BITS {
-                (lane, filled) = ((lane + 1) % LANES, 0);
+                lane = (lane + 1) % LANES;
+                filled = 0;
                 if lane == 0 && drafts.len() == BANKS {
                     break;
                 } else if lane == 0 {
@@ -122,7 +125,8 @@ fn ways_to_cover<const W: usize>(
     work: &mut u64,
 ) -> Option<Vec<[u64; W]>> {
     let Layout { residual, order, fields, .. } = &program.layout;
-    let (demand, column) = (residual.demand(item), residual.column(item));
+    let demand = residual.demand(item);
+    let column = residual.column(item);
     if demand.lo == 0 || demand.is_counted() || column.len() > MOST_ROWS {
         return None;
     }

@@ -60,7 +60,9 @@ fn leaders(residual: &Residual) -> Vec<bool> {
     let mut leaders: Vec<_> = residual.items().map(leads).collect();
     for row in (0..residual.options.len() as u32).map(|row| residual.row(row)) {
         if !row.iter().any(|entry| leads(entry.item)) {
-            row.iter().for_each(|entry| leaders[entry.item as usize] = matters(entry.item));
+            for entry in row {
+                leaders[entry.item as usize] = matters(entry.item);
+            }
         }
     }
     leaders
@@ -142,7 +144,8 @@ impl PathPlanner {
                 self.order.rows.push(row as u32);
                 self.order.end_step(Move::Rows, 0.0);
             }
-            (self.best, self.to_beat) = (Some(std::mem::take(&mut self.order)), self.cost);
+            self.best = Some(std::mem::take(&mut self.order));
+            self.to_beat = self.cost;
         }
         self.trials += 1;
         let most = if self.work < AMPLE_WORK { TRIALS } else { COSTLY_TRIALS };
@@ -186,8 +189,12 @@ impl PathPlanner {
         }
         self.is_taken.fill(false);
         self.open.clear();
-        (self.order, self.cost) = (Order::default(), 0.0);
-        (self.next_start, self.pivots, self.bits, self.doubt) = (0, 0, 0, 0.0);
+        self.order = Order::default();
+        self.cost = 0.0;
+        self.next_start = 0;
+        self.pivots = 0;
+        self.bits = 0;
+        self.doubt = 0.0;
         self.work += 2 * ENTRY_WORK * self.items.len() as u64;
     }
 
@@ -254,7 +261,8 @@ impl PathPlanner {
                 for entry in row.iter().filter(|entry| self.leads[entry.item as usize]) {
                     let progress = &mut self.items[entry.item as usize];
                     if progress.taken == 0 && progress.seen != self.pivots {
-                        (progress.seen, progress.opened) = (self.pivots, opened);
+                        progress.seen = self.pivots;
+                        progress.opened = opened;
                         self.candidates.push(entry.item);
                     }
                 }
@@ -293,8 +301,8 @@ impl PathPlanner {
             self.order.rows.push(row);
             self.work += 3 * ENTRY_WORK * residual.row(row).len() as u64;
             for entry in residual.row(row) {
-                let (progress, demand) =
-                    (&mut self.items[entry.item as usize], residual.demand(entry.item));
+                let progress = &mut self.items[entry.item as usize];
+                let demand = residual.demand(entry.item);
                 self.doubt += progress.doubt(progress.taken + 1) - progress.doubt(progress.taken);
                 progress.taken += 1;
                 if progress.taken == 1 && !demand.is_idle() {
@@ -317,6 +325,7 @@ impl PathPlanner {
         if self.open.is_empty() {
             self.doubt = 0.0;
         }
-        (self.pivots, self.last_pivot) = (self.pivots + 1, pivot);
+        self.pivots += 1;
+        self.last_pivot = pivot;
     }
 }

@@ -43,9 +43,10 @@ pub(super) struct Planner {
 
 impl Planner {
     pub fn new(residual: &Residual, tree_price: f64) -> Planner {
-        let trial = match tree_price.is_finite() {
-            true => Trial::Tree(Box::new(TreePlanner::new(residual, Rule::LeastDegree, HOPELESS))),
-            false => Trial::Path(Box::new(PathPlanner::new(residual))),
+        let trial = if tree_price.is_finite() {
+            Trial::Tree(Box::new(TreePlanner::new(residual, Rule::LeastDegree, HOPELESS)))
+        } else {
+            Trial::Path(Box::new(PathPlanner::new(residual)))
         };
         Planner { trial, trees_tried: 0, tree_price, tree: None, path: None, earlier_work: 0 }
     }

@@ -88,7 +88,8 @@ impl<const W: usize> Program<W> {
                 closed[usize::from(word)] |= field.mask();
             }
             if demand.is_counted() {
-                let (lo, hi) = (demand.lo, demand.hi);
+                let lo = demand.lo;
+                let hi = demand.hi;
                 let least = lo.saturating_sub(touch.outside);
                 let safe = hi.saturating_sub(touch.outside);
                 self.checks.push(Check {
@@ -155,7 +156,8 @@ impl<const W: usize> Program<W> {
         mut viable: impl FnMut(&[u64; W]) -> bool,
         mut emit: impl FnMut(Option<usize>, usize, [u64; W]),
     ) -> u64 {
-        let (stage, span) = (&self.stages[step], self.span(step));
+        let stage = &self.stages[step];
+        let span = self.span(step);
         let mut work = 12 + (span.len() * (W + 1)) as u64;
         let mut follow = |place, state| {
             work += 16 + 8 * stage.checks.len() as u64;

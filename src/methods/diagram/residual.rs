@@ -193,9 +193,10 @@ impl Residual {
         }
         // Items that must be covered press against its upper bound, and others against its lower.
         let covers = self.items().any(|other| other != item && self.demand(other).lo > 0);
-        let (weight, limit) = match demand.hi != UNBOUNDED && (covers || demand.lo == 0) {
-            true => (1, demand.hi.into()),
-            false => (-1, -i128::from(demand.lo)),
+        let (weight, limit) = if demand.hi != UNBOUNDED && (covers || demand.lo == 0) {
+            (1, demand.hi.into())
+        } else {
+            (-1, -i128::from(demand.lo))
         };
         self.demands[item as usize] = Demand { lo: 0, hi: UNBOUNDED, ..demand };
         Some(Allowance { item, demand, weight, limit })
@@ -253,7 +254,9 @@ impl Residual {
 /// colours. A colour that only one option gives is as good as none.
 fn renumber_colours(entries: &mut [Entry], places: &mut [u32]) -> (u64, u32) {
     sort::by_key(places, |&place| entries[place as usize].colour);
-    let (mut rest, mut colours, mut rivals) = (&*places, 0, 0);
+    let mut rest = &*places;
+    let mut colours = 0;
+    let mut rivals = 0;
     while let Some(&first) = rest.first() {
         let colour = entries[first as usize].colour;
         let run = rest.iter().take_while(|&&p| entries[p as usize].colour == colour).count();

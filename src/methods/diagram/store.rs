@@ -46,7 +46,8 @@ impl Records {
         &self,
         from: usize,
     ) -> impl Iterator<Item = (&[u64; W], &[u64])> {
-        let (stride, limbs) = (W + self.limbs, self.bits.div_ceil(64));
+        let stride = W + self.limbs;
+        let limbs = self.bits.div_ceil(64);
         let records = self.words[from * stride..].chunks_exact(stride);
         records.filter_map(<[u64]>::split_first_chunk).map(move |(s, count)| (s, &count[..limbs]))
     }
@@ -111,7 +112,9 @@ impl Bucket {
             self.seal(state.len(), count.len(), pool);
         }
         self.tail.words.extend_from_slice(state);
-        count.iter().for_each(|&limb| self.tail.words.push(limb));
+        for &limb in count {
+            self.tail.words.push(limb);
+        }
         self.tail.bits = self.tail.bits.max(bits);
         self.records += 1;
         pool.words += stride as isize;
@@ -120,7 +123,8 @@ impl Bucket {
     #[cold]
     fn seal(&mut self, width: usize, limbs: usize, pool: &mut Pool) {
         let fresh = || Vec::with_capacity(if self.records > 0 { self.tail.words.len() } else { 0 });
-        let words = pool.spare.pop().inspect(|words| pool.spare_words -= words.capacity());
+        let words = pool.spare.pop();
+        pool.spare_words -= words.as_ref().map_or(0, Vec::capacity);
         let words = words.unwrap_or_else(fresh);
         let run = std::mem::replace(&mut self.tail, Records { words, width, limbs, bits: 0 });
         if !run.words.is_empty() {
@@ -199,7 +203,9 @@ impl Merger {
         words.clear();
         words.reserve_exact(bucket.records * (width + limbs));
         self.merged = Records { words, width, limbs, bits: 0 };
-        (self.source, self.done, self.top) = (bucket, 0, 0);
+        self.source = bucket;
+        self.done = 0;
+        self.top = 0;
     }
 
     /// Merges some more records, and gives the work. It is `None` once `merged` is complete.
@@ -218,7 +224,9 @@ impl Merger {
         }
         let run = std::mem::take(&mut self.source.tail);
         let shift = u64::BITS - self.slots.len().ilog2();
-        let (mut hashes, mut length, mut fetched) = ([0; BATCH], 0, 0);
+        let mut hashes = [0; BATCH];
+        let mut length = 0;
+        let mut fetched = 0;
         for (slot, (state, _)) in hashes.iter_mut().zip(run.records::<W>(self.done)) {
             *slot = hash(state, ignored);
             fetched |= self.slots[(*slot >> shift) as usize];
@@ -244,14 +252,17 @@ impl Merger {
         count: &[u64],
     ) {
         let Records { words, limbs, .. } = &mut self.merged;
-        let (mask, stride) = (self.slots.len() as u32 - 1, W + *limbs);
+        let mask = self.slots.len() as u32 - 1;
+        let stride = W + *limbs;
         let sum = loop {
             let held = self.slots[slot];
             if held == 0 {
                 let start = words.len();
                 self.slots[slot] = tag & !mask | ((start / stride) as u32 + 1);
                 words.extend_from_slice(state);
-                (0..*limbs).for_each(|limb| words.push(count.get(limb).copied().unwrap_or(0)));
+                for limb in 0..*limbs {
+                    words.push(count.get(limb).copied().unwrap_or(0));
+                }
                 break &words[start + W..];
             }
             if (held ^ tag) & !mask == 0 {
@@ -261,7 +272,8 @@ impl Merger {
                     let mut carry = 0;
                     for (place, limb) in sum.iter_mut().enumerate() {
                         carry += u128::from(*limb) + u128::from(*count.get(place).unwrap_or(&0));
-                        (*limb, carry) = (carry as u64, carry >> 64);
+                        *limb = carry as u64;
+                        carry >>= 64;
                     }
                     break &*sum;
                 } else if (words[start] ^ state[0]) & !ignored == 0

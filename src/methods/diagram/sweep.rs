@@ -7,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::forecast;
-use super::front::{Front, Run, Thresholds};
+use super::front::{Front, Thresholds};
 use super::join::Table;
 use super::order::Move;
 use super::saved;
@@ -130,9 +130,10 @@ impl Sweep {
         }
         let (left, peak) = state.front.forecast.guess();
         state.is_over = forecast::is_hopeless(state.bytes(), peak, self.memory);
-        match state.is_over {
-            true => Course::Failed,
-            false => Course::Running(left, (state.front.breadth / PARTS_EACH).max(1)),
+        if state.is_over {
+            Course::Failed
+        } else {
+            Course::Running(left, (state.front.breadth / PARTS_EACH).max(1))
         }
     }
 
@@ -207,7 +208,7 @@ impl Sweep {
         if state.is_over {
             return None;
         }
-        let mut runs: Vec<Run<'_>> = state.front.runs().collect();
+        let mut runs = state.front.runs();
         for table in &state.tables {
             runs.push((table.step, table.limbs, table.words()));
         }

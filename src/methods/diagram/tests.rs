@@ -30,7 +30,8 @@ fn random_model(random: &mut Random, items: usize, options: usize) -> Model {
             _ => Item { lo, hi: UNBOUNDED, primary: true },
         }
     }));
-    let (reach, colours) = (2 + random.below(5), 1 + random.below(5));
+    let reach = 2 + random.below(5);
+    let colours = 1 + random.below(5);
     for option in 0..options {
         let first = if option < items { option } else { random.below(items) };
         let mut row = Vec::new();
@@ -124,7 +125,9 @@ impl Way {
             sense: None,
         };
         let new_job = || Job::new(Cube::of(decisions.iter().copied()).steps(), goal, self.memory);
-        let (mut job, mut work, mut nodes) = (new_job(), 0, 0);
+        let mut job = new_job();
+        let mut work = 0;
+        let mut nodes = 0;
         loop {
             let budget = Budget { work: 1 << 14, nodes: self.saves_after };
             let (outlook, spent) =
@@ -138,7 +141,8 @@ impl Way {
             }
             if spent.nodes > 0 && nodes >= self.saves_after {
                 let saved = job.save().unwrap();
-                (job, nodes) = (new_job(), 0);
+                job = new_job();
+                nodes = 0;
                 job.restore(&saved);
                 assert!(work < 1 << 32, "what is saved is not taken up");
             }
@@ -193,7 +197,9 @@ fn dominating_sets(parents: &[usize], random: &mut Random) -> (Model, Count) {
     }
     let mut model = Model::new();
     model.items = vec![Item::AT_LEAST_ONCE; parents.len()];
-    rows.into_iter().for_each(|row| add_option(&mut model, row));
+    for row in rows {
+        add_option(&mut model, row);
+    }
     (model, dominated(&sets[0]))
 }
 
@@ -202,7 +208,8 @@ fn counts_and_graphs_agree_with_brute_force() {
     let mut solvable = 0;
     for seed in 0..4000 {
         let random = &mut Random::new(seed);
-        let (items, options) = (1 + random.below(9), 1 + random.below(14));
+        let items = 1 + random.below(9);
+        let options = 1 + random.below(14);
         let model = random_model(random, items, options);
         for tree_price in [TREE, TREE, PATH] {
             let decisions = random_decisions(random, &model);
@@ -216,11 +223,14 @@ fn counts_and_graphs_agree_with_brute_force() {
             let Some((Answer::Graph(dag), _)) = way.run(&model, &decisions, Goal::All) else {
                 panic!()
             };
-            let (mut walk, mut listed) = (Walk::new(), Vec::new());
+            let mut walk = Walk::new();
+            let mut listed = Vec::new();
             while let Some(options) = walk.next(&dag) {
                 listed.push(options.to_vec());
             }
-            listed.iter_mut().for_each(|options| options.sort_unstable());
+            for options in &mut listed {
+                options.sort_unstable();
+            }
             listed.sort();
             assert_eq!(listed, solutions, "seed {seed}");
         }
@@ -305,7 +315,9 @@ fn a_job_is_given_up_at_the_cap() {
 fn a_narrow_order_is_found_whatever_the_numbering() {
     let mut model = dominoes(1, 8, 60);
     let expected = Way::by(PATH).count(&dominoes(1, 60, 8), &[]);
-    model.entries.iter_mut().for_each(|entry| entry.item = (entry.item * 77 + 200) % 480);
+    for entry in &mut model.entries {
+        entry.item = (entry.item * 77 + 200) % 480;
+    }
     assert!(expected.is_some());
     assert_eq!(Way { memory: 1 << 20, ..Way::by(PATH) }.count(&model, &[]), expected);
     assert_eq!(Way::by(TREE).count(&model, &[]), expected);

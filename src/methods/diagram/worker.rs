@@ -83,23 +83,36 @@ impl Worker {
     }
 
     /// The records that it holds, as (steps ahead, limbs of a count, words).
-    pub fn holdings(&self) -> impl Iterator<Item = (usize, usize, &[u64])> {
-        let merges_for = match self.merging {
-            Some(Home::Outbox(ahead, _)) => ahead + 1,
-            _ => 0,
-        };
-        let merging = self.merging.iter().flat_map(|_| self.merger.holdings());
-        let own = self.inbox.runs().chain([self.layer.rest(self.expanded)]);
-        let later = self.outbox.iter().zip(1..).flat_map(|(buckets, ahead)| {
-            buckets.iter().flat_map(Bucket::runs).map(move |run| (ahead, run))
-        });
-        let runs = own.map(|run| (0, run)).chain(merging.map(move |run| (merges_for, run)));
-        runs.chain(later).map(|(ahead, (limbs, words))| (ahead, limbs, words))
+    pub fn holdings(&self) -> Vec<(usize, usize, &[u64])> {
+        let mut runs = Vec::new();
+        let mut add = |ahead, (limbs, words)| runs.push((ahead, limbs, words));
+        for run in self.inbox.runs() {
+            add(0, run);
+        }
+        add(0, self.layer.rest(self.expanded));
+        if let Some(home) = self.merging {
+            let ahead = match home {
+                Home::Layer => 0,
+                Home::Outbox(ahead, _) => ahead + 1,
+            };
+            for run in self.merger.holdings() {
+                add(ahead, run);
+            }
+        }
+        for (ahead, buckets) in (1..).zip(&self.outbox) {
+            for bucket in buckets {
+                for run in bucket.runs() {
+                    add(ahead, run);
+                }
+            }
+        }
+        runs
     }
 
     /// Goes on until it is no longer busy, or the budget or the memory is used up.
     pub fn run<const W: usize>(&mut self, program: &Program<W>, shift: &Shift<'_>) -> Done {
-        let (mut done, ignored) = (Done::default(), program.layout.state_weight.ignored);
+        let mut done = Done::default();
+        let ignored = program.layout.state_weight.ignored;
         while done.work < shift.budget.work && done.nodes < shift.budget.nodes && !done.is_short {
             if let Some(home) = self.merging {
                 match self.merger.advance::<W>(&mut self.pool, ignored) {
@@ -134,7 +147,8 @@ impl Worker {
             return false;
         }
         self.merger.start(std::mem::take(source), width, std::mem::take(words));
-        (self.merging, self.crowded) = (Some(home), None);
+        self.merging = Some(home);
+        self.crowded = None;
         true
     }
 

@@ -60,7 +60,8 @@ impl Clauses {
 
     /// Adds a clause of two literals or more, and gives the reason for the first.
     pub fn add(&mut self, clause: &[Literal], glue: u32) -> Reason {
-        let (first, second) = (clause[0], clause[1]);
+        let first = clause[0];
+        let second = clause[1];
         if clause.len() == 2 {
             self.implied[first as usize ^ 1].push(second);
             self.implied[second as usize ^ 1].push(first);

@@ -169,9 +169,10 @@ impl Formula {
         for (negation, most) in [(0, bounds.hi), (1, spare)] {
             let mut terms = Vec::new();
             for (literal, &amount) in literals.iter().zip(amounts) {
-                match amount > most {
-                    true => self.clauses.push([literal ^ negation ^ 1]),
-                    false => terms.push((literal ^ negation, amount)),
+                if amount > most {
+                    self.clauses.push([literal ^ negation ^ 1])
+                } else {
+                    terms.push((literal ^ negation, amount))
                 }
             }
             if most < supply {

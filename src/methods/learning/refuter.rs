@@ -110,8 +110,11 @@ fn add_limit(
     costs: &[i128],
     mut limit: i128,
 ) -> Option<()> {
-    (costs.iter().map(|cost| cost.abs()).sum::<i128>() <= limits::AMOUNTS.into()).then_some(())?;
-    let (mut literals, mut amounts) = (Vec::new(), Vec::new());
+    if costs.iter().map(|cost| cost.abs()).sum::<i128>() > limits::AMOUNTS.into() {
+        return None;
+    }
+    let mut literals = Vec::new();
+    let mut amounts = Vec::new();
     for (&literal, &cost) in meaning.options.iter().zip(costs).filter(|(_, cost)| **cost != 0) {
         literals.push(literal? ^ u32::from(cost < 0));
         amounts.push(cost.unsigned_abs() as u64);

@@ -77,7 +77,8 @@ impl Node<'_, '_, '_> {
         if group.is_trivial() {
             return Some(whole());
         }
-        let (order, all) = (group.order().to_f64(), self.orbits(&group)?);
+        let order = group.order().to_f64();
+        let all = self.orbits(&group)?;
         let Some(item) = self.choose_item(&all) else { return Some(whole()) };
         if is_single {
             return Some(self.orbital(item, &self.meeting(item, &all), order));
@@ -110,7 +111,9 @@ impl Node<'_, '_, '_> {
         self.budget.spend(ORBIT_WORK * self.graph.vertices() * (group.generators.len() + 8))?;
         let least = orbits(self.graph.vertices(), &group.generators);
         let mut members = vec![Vec::new(); least.len()];
-        (0..).zip(&least).for_each(|(vertex, &least)| members[least as usize].push(vertex));
+        for (vertex, &least) in (0..).zip(&least) {
+            members[least as usize].push(vertex);
+        }
         Some(Orbits { least, members })
     }
 
@@ -121,7 +124,8 @@ impl Node<'_, '_, '_> {
     /// The unmet item with the fewest orbits among its options, most of which the group must move.
     /// It is `Some(None)` if no item calls for the projected options, so that any may be branched on.
     fn choose_item(&self, orbits: &Orbits) -> Option<Option<u32>> {
-        let (graph, mut seen) = (self.graph, HashSet::new());
+        let graph = self.graph;
+        let mut seen = HashSet::new();
         let is_unmet =
             |&item: &u32| self.links.need(item) > 0 && self.guide.rank(item) < Guide::HIDDEN;
         let mut unmet = (0..self.model.items.len() as u32).filter(is_unmet).peekable();
@@ -129,8 +133,11 @@ impl Node<'_, '_, '_> {
             return Some(None);
         }
         let merit = |item: u32| {
-            let (vertex, rank) = (graph.of_item(item)?, self.guide.rank(item));
-            seen.insert((orbits.least[vertex as usize], rank)).then_some(())?;
+            let vertex = graph.of_item(item)?;
+            let rank = self.guide.rank(item);
+            if !seen.insert((orbits.least[vertex as usize], rank)) {
+                return None;
+            }
             let options = graph.holders(vertex);
             let moved = options.iter().filter(|&&option| orbits.of(option).len() > 1).count();
             let degree: HashSet<u32> =
@@ -156,7 +163,9 @@ impl Node<'_, '_, '_> {
             Some(item) => graph.holders(item),
             None => (0..graph.options() as u32).filter(is_free).collect(),
         };
-        vertices.iter_mut().for_each(|vertex| *vertex = orbits.least[*vertex as usize]);
+        for vertex in &mut vertices {
+            *vertex = orbits.least[*vertex as usize];
+        }
         sort::by_key(&mut vertices, |&v| (Reverse(orbits.of(v).len()), Reverse(self.reach(v)), v));
         let orbit = |run: &[u32]| Orbit {
             vertices: orbits.of(run[0]).to_vec(),
@@ -185,12 +194,15 @@ impl Node<'_, '_, '_> {
 
     fn orbital(&self, item: Option<u32>, meeting: &[Orbit], order: f64) -> Vec<Branch> {
         let mut left: usize = meeting.iter().map(|orbit| orbit.held).sum();
-        let (mut branches, mut out, mut share) = (Vec::new(), Vec::new(), 1.0);
+        let mut branches = Vec::new();
+        let mut out = Vec::new();
+        let mut share = 1.0;
         for orbit in meeting {
             if share < LEAST_SHARE || branches.len() >= MOST_BRANCHES {
                 break;
             }
-            let (chance, order) = (self.chance(item, left), order / orbit.vertices.len() as f64);
+            let chance = self.chance(item, left);
+            let order = order / orbit.vertices.len() as f64;
             let decisions = [&out[..], &[Decision::In(orbit.options[0])]].concat();
             branches.push(Branch { decisions, weight: 1, share: share * chance, order });
             out.extend(orbit.options.iter().map(|&option| Decision::Out(option)));
@@ -200,7 +212,9 @@ impl Node<'_, '_, '_> {
             left -= orbit.held;
         }
         let rest = Branch { decisions: out, weight: 1, share, order: 1.0 };
-        branches.extend((item.is_none() || left > 0).then_some(rest));
+        if item.is_none() || left > 0 {
+            branches.push(rest);
+        }
         branches
     }
 
@@ -214,7 +228,9 @@ impl Node<'_, '_, '_> {
         order: f64,
     ) -> Option<Vec<Branch>> {
         let mut left: usize = meeting.iter().map(|orbit| orbit.held).sum();
-        let (mut branches, mut out, mut share) = (Vec::new(), Vec::new(), 1.0);
+        let mut branches = Vec::new();
+        let mut out = Vec::new();
+        let mut share = 1.0;
         for orbit in meeting {
             if share < LEAST_SHARE {
                 break;
@@ -235,7 +251,10 @@ impl Node<'_, '_, '_> {
                 return Some(branches);
             }
             share /= total;
-            out.extend(decisions(orbit, 0).inspect(|&decision| _ = self.links.apply(decision)));
+            for decision in decisions(orbit, 0) {
+                self.links.apply(decision);
+                out.push(decision);
+            }
         }
         branches.push(Branch { decisions: out, weight: 1, share, order: 1.0 });
         Some(branches)
@@ -244,7 +263,9 @@ impl Node<'_, '_, '_> {
     /// One subset of each class in which a solution may meet an orbit, with the class's size. They go
     /// by size, so the empty one is first if it is there.
     fn classes(&mut self, orbit: &Orbit, group: &Group, most: usize) -> Option<Vec<(u64, u64)>> {
-        (orbit.options.len() <= u64::BITS as usize).then_some(())?;
+        if orbit.options.len() > u64::BITS as usize {
+            return None;
+        }
         let twins = orbit.options.len() / orbit.vertices.len();
         let on_places = |map: &Vec<u32>| -> Vec<usize> {
             let place = |&v: &u32| orbit.vertices.partition_point(|&w| w < map[v as usize]);
@@ -256,30 +277,43 @@ impl Node<'_, '_, '_> {
                 .collect()
         };
         let maps: Vec<_> = group.generators.iter().map(on_places).collect();
-        let (mut classes, mut viable, mut seen) = (vec![(0, 1)], Vec::new(), HashSet::new());
+        let mut classes = vec![(0, 1)];
+        let mut viable = Vec::new();
+        let mut seen = HashSet::new();
         let depth = self.links.depth();
         self.links.take_updates();
         for next in 0.. {
             let Some(&(subset, size)) = classes.get(next) else { break };
-            ones(subset).for_each(|place| _ = self.links.apply(Decision::In(orbit.options[place])));
+            for place in ones(subset) {
+                self.links.apply(Decision::In(orbit.options[place]));
+            }
             for place in (0..orbit.options.len()).filter(|&p| self.links.is_live(orbit.options[p]))
             {
-                let (mut stack, before) = (vec![subset | 1 << place], seen.len());
+                let mut stack = vec![subset | 1 << place];
+                let before = seen.len();
                 while let Some(subset) = stack.pop() {
                     if seen.insert(subset) {
                         stack.extend(
                             maps.iter().map(|map| ones(subset).map(|p| 1 << map[p]).sum::<u64>()),
                         );
                     }
-                    (seen.len() <= MOST_SUBSETS && classes.len() <= most).then_some(())?;
+                    if !(seen.len() <= MOST_SUBSETS && classes.len() <= most) {
+                        return None;
+                    }
                 }
                 let size = seen.len() - before;
                 self.budget.spend(8 * ORBIT_WORK * size * maps.len())?;
-                classes.extend((size > 0).then_some((subset | 1 << place, size as u64)));
+                if size > 0 {
+                    classes.push((subset | 1 << place, size as u64));
+                }
             }
-            decisions(orbit, subset).for_each(|decision| _ = self.links.apply(decision));
+            for decision in decisions(orbit, subset) {
+                self.links.apply(decision);
+            }
             let is_dead = matches!(self.links.least_degree(), Branching::Dead(_));
-            viable.extend((!is_dead).then_some((subset, size)));
+            if !is_dead {
+                viable.push((subset, size));
+            }
             self.links.undo_to(depth);
             self.budget.spend(HIDE_WORK * self.links.take_updates() as usize)?;
         }

@@ -82,7 +82,11 @@ pub(crate) fn roots(
     while tree.len() < LEAVES && tree.grow(work_budget, false) == Growth::Grown {}
     let mass = tree.mass();
     let mut cubes = if mass < STEP { tree.cubes() } else { vec![root.clone()] };
-    cubes.iter_mut().filter(|_| mass < STEP).for_each(|cube| cube.mass /= mass);
+    if mass < STEP {
+        for cube in &mut cubes {
+            cube.mass /= mass;
+        }
+    }
     (!work_budget.is_halted).then_some(cubes)
 }
 

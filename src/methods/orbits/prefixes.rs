@@ -21,13 +21,17 @@ pub(crate) fn prefixes(
     group: &Isomorphisms,
     budget: &mut WorkBudget,
 ) -> Vec<Cube> {
-    let (model, guide) = (setup.model, &setup.guide);
-    let (mut links, mut seen) = (Links::new(model, guide), BTreeSet::new());
-    let (mut waiting, mut done) =
-        (VecDeque::from([root.decisions().collect::<Vec<_>>()]), Vec::new());
+    let model = setup.model;
+    let guide = &setup.guide;
+    let mut links = Links::new(model, guide);
+    let mut seen = BTreeSet::new();
+    let mut waiting = VecDeque::from([root.decisions().collect::<Vec<_>>()]);
+    let mut done = Vec::new();
     while let Some(path) = waiting.pop_front() {
         let mut extend = || {
-            (seen.len() < MOST).then_some(())?;
+            if seen.len() >= MOST {
+                return None;
+            }
             budget.spend(ENTRY_WORK * model.entries.len())?;
             links.undo_to(0);
             let is_consistent = path.iter().all(|&decision| links.apply(decision));
@@ -43,7 +47,8 @@ pub(crate) fn prefixes(
             let has_twins = links.live_options().into_iter().any(|option| group.has_twin(option));
             let shown = || links.chosen().iter().copied().filter(|&option| guide.shows(option));
             let class = group.class(&Vec::from_iter(shown()), budget)?;
-            let (orbit, mut tried) = (group.orbits(&class), BTreeSet::new());
+            let orbit = group.orbits(&class);
+            let mut tried = BTreeSet::new();
             for option in options.into_iter().filter(|&option| tried.insert(orbit(option))) {
                 let Class { image, is_symmetric, .. } =
                     group.class(&Vec::from_iter(shown().chain([option])), budget)?;

@@ -57,10 +57,17 @@ pub(super) struct Tree<'p> {
 
 impl<'p> Tree<'p> {
     pub fn new(setup: &Setup<'p>, root: &Cube, is_single: bool, negligible: f64) -> Tree<'p> {
-        let (links, setup) = (Links::new(setup.model, &setup.guide), setup.clone());
-        let (leaves, (mass, promise, decisions, made)) = (BinaryHeap::new(), Default::default());
-        let mut tree =
-            Tree { setup, links, is_single, negligible, leaves, mass, promise, decisions, made };
+        let mut tree = Tree {
+            setup: setup.clone(),
+            links: Links::new(setup.model, &setup.guide),
+            is_single,
+            negligible,
+            leaves: BinaryHeap::new(),
+            mass: 0.0,
+            promise: 0.0,
+            decisions: 0,
+            made: 0,
+        };
         tree.add(root.decisions().collect(), 1.into(), 1.0, f64::INFINITY);
         tree
     }
@@ -79,7 +86,8 @@ impl<'p> Tree<'p> {
         sort::by(&mut leaves, |a, b| a.mass.total_cmp(&b.mass).then(b.number.cmp(&a.number)));
         let cube = |leaf: &Leaf| {
             let mut cube = Cube::of(leaf.decisions.iter().copied());
-            (cube.mass, cube.weight) = (leaf.mass, Some(leaf.weight.clone()));
+            cube.mass = leaf.mass;
+            cube.weight = Some(leaf.weight.clone());
             cube
         };
         leaves.into_iter().map(cube).collect()
@@ -98,17 +106,18 @@ impl<'p> Tree<'p> {
             return Growth::Starved;
         };
         let Some(leaf) = self.leaves.pop() else { return Growth::Done };
-        (self.mass, self.promise) = (self.mass - leaf.mass, self.promise - leaf.promise);
+        self.mass -= leaf.mass;
+        self.promise -= leaf.promise;
         self.decisions -= leaf.decisions.len();
         for Branch { decisions, weight, share, order } in branches {
-            let (decisions, weight) =
-                ([&path[..], &decisions].concat(), leaf.weight.clone() * weight.into());
+            let decisions = [&path[..], &decisions].concat();
+            let weight = leaf.weight.clone() * weight.into();
             self.add(decisions, weight, (leaf.mass * share).max(1e-280), order);
         }
         if self.mass < leaf.mass / 1024.0 {
             // The running sums have lost their digits.
-            (self.mass, self.promise) =
-                (self.mass(), self.leaves.iter().map(|leaf| leaf.promise).sum());
+            self.mass = self.mass();
+            self.promise = self.leaves.iter().map(|leaf| leaf.promise).sum();
         }
         Growth::Grown
     }
@@ -116,8 +125,10 @@ impl<'p> Tree<'p> {
     /// Adds a leaf that is known to have a group of this order.
     fn add(&mut self, decisions: Vec<Decision>, weight: Count, mass: f64, order: f64) {
         let promise = if order > 1.5 { mass - mass / order } else { 0.0 };
-        (self.mass, self.promise) = (self.mass + mass, self.promise + promise);
-        (self.decisions, self.made) = (self.decisions + decisions.len(), self.made + 1);
+        self.mass += mass;
+        self.promise += promise;
+        self.decisions += decisions.len();
+        self.made += 1;
         self.leaves.push(Leaf { decisions, weight, mass, promise, number: self.made });
     }
 
@@ -128,7 +139,8 @@ impl<'p> Tree<'p> {
         budget: &mut WorkBudget,
         settles: bool,
     ) -> Option<Vec<Branch>> {
-        let (Setup { model, guide, sense, .. }, links) = (&self.setup, &mut self.links);
+        let Setup { model, guide, sense, .. } = &self.setup;
+        let links = &mut self.links;
         budget.spend(ENTRY_WORK * model.entries.len())?;
         links.undo_to(0);
         if !path.iter().all(|&decision| links.apply(decision)) {
@@ -149,7 +161,9 @@ impl<'p> Tree<'p> {
             Graph::of_residual(model, (&links.live_options(), links.used()), &mark, budget)?;
         let group = detect(&graph, None, budget);
         if !group.is_whole {
-            (settles && !budget.is_halted).then_some(())?;
+            if !settles || budget.is_halted {
+                return None;
+            }
             budget.limit = budget.limit.saturating_mul(2);
         }
         Node { model, guide, links, graph: &graph, budget }.branches(group, self.is_single)

@@ -36,7 +36,8 @@ impl Cuts {
 
     /// The army of a row, and the columns on which it stands.
     fn spans(self, y: isize) -> (usize, [Range<isize>; 2]) {
-        let ([a, b, c], [d, e, f]) = (self.columns, self.rising.map(|cut| cut + y));
+        let [a, b, c] = self.columns;
+        let [d, e, f] = self.rising.map(|cut| cut + y);
         let edge = self.falling - y;
         if y < self.row {
             (0, [d.max(0)..a.min(e).min(edge), b.max(f)..c.min(edge)])

@@ -53,9 +53,13 @@ fn orders(graph: &Graph) -> Vec<Vec<usize>> {
 fn outward(graph: &Graph) -> Vec<usize> {
     let mut starts: Vec<usize> = (0..graph.vertex_count()).collect();
     sort::by_key(&mut starts, |&vertex| graph.degree(vertex));
-    let (mut seen, mut order, mut next) = (vec![false; starts.len()], Vec::new(), 0);
+    let mut seen = vec![false; starts.len()];
+    let mut order = Vec::new();
+    let mut next = 0;
     for start in starts {
-        order.extend((!std::mem::replace(&mut seen[start], true)).then_some(start));
+        if !std::mem::replace(&mut seen[start], true) {
+            order.push(start);
+        }
         while let Some(&vertex) = order.get(next) {
             let neighbours = graph.neighbours(vertex);
             order.extend(neighbours.filter(|&v| !std::mem::replace(&mut seen[v], true)));
@@ -87,13 +91,17 @@ fn sweep(query: &Query, order: &[usize], worth: impl Fn(usize, usize) -> Option<
 fn fit(query: &Query, mut armies: Groups) -> Groups {
     let mut army_at = vec![None; query.graph.vertex_count()];
     for (army, pieces) in armies.iter().enumerate() {
-        pieces.iter().filter(|&&v| query.allows(v)).for_each(|&v| army_at[v] = Some(army));
+        for &v in pieces.iter().filter(|&&v| query.allows(v)) {
+            army_at[v] = Some(army);
+        }
     }
     for &vertex in &query.given {
         let near = || query.graph.closed_neighbours(vertex);
         let attackers = |army| near().filter(|&v| army_at[v] == Some(army)).count();
         let army = usize::from(attackers(1) > attackers(0));
-        near().for_each(|v| army_at[v] = army_at[v].filter(|&other| other == army));
+        for v in near() {
+            army_at[v] = army_at[v].filter(|&other| other == army);
+        }
         army_at[vertex] = Some(army);
     }
     for (army, pieces) in armies.iter_mut().enumerate() {

@@ -87,7 +87,8 @@ impl Cut {
     /// colour, and `candidates` gives those of a row, as sets of columns.
     #[inline]
     pub fn refutes(&mut self, counts: [u32; 2], candidates: impl Fn(usize) -> [u32; 2]) -> bool {
-        let ([white, black], [whites, blacks]) = (self.sizes, counts.map(|count| count as i32));
+        let [white, black] = self.sizes;
+        let [whites, blacks] = counts.map(|count| count as i32);
         if whites < white || blacks < black {
             return true;
         }
@@ -123,11 +124,14 @@ impl Cut {
 
     /// Shares out every candidate's weight anew, and gives the sum of the lines' absolute balances.
     fn sweep(&mut self, weights: [i16; 2]) -> i32 {
-        let (columns, last) = (self.columns, self.rows.len() - 1);
+        let columns = self.columns;
+        let last = self.rows.len() - 1;
         let [rising, falling] = &mut self.balances;
         let mut imbalance = 0;
         for &number in &self.order {
-            let (row, up, down) = (&mut self.rows[number], last - number, number);
+            let row = &mut self.rows[number];
+            let up = last - number;
+            let down = number;
             if self.wraps {
                 rising[..columns].rotate_left(up % columns);
                 falling[..columns].rotate_left(down % columns);
@@ -174,7 +178,8 @@ impl Row {
             }
             return 0;
         }
-        let (level, mut balance) = (self.level, 0);
+        let level = self.level;
+        let mut balance = 0;
         for (block, (rising, falling)) in blocks {
             let fill = |share, others| part_of(share, level - others);
             balance += block.level(weights, rising, falling, fill).iter().sum::<i16>();

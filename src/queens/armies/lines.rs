@@ -145,7 +145,8 @@ pub(super) fn encode(query: &Query, board: Board, sizes: [usize; 2]) -> Result<P
     let mut plan = Plan::new(draft)?;
     plan.first = Label::range(LINE, lines.len()).collect();
     let make = move || -> Hook {
-        let (paints, mut cut) = (paints.clone(), Cut::new(board, sizes));
+        let paints = paints.clone();
+        let mut cut = Cut::new(board, sizes);
         Box::new(move |node| {
             let shades = node.chosen().fold(Shades::default(), |all, o| all.with(&paints[o]));
             shades.is_refuted(board, &mut cut)
@@ -162,7 +163,9 @@ pub(super) fn decode(vertices: usize, choices: &[&Choice]) -> Option<Groups> {
     }
     let mut barred = [vec![false; vertices], vec![false; vertices]];
     for choice in choices {
-        choice.set.iter().for_each(|&v| barred[1 - choice.tag as usize][v as usize] = true);
+        for &v in &choice.set {
+            barred[1 - choice.tag as usize][v as usize] = true;
+        }
     }
     Some(barred.iter().map(|barred| (0..vertices).filter(|&v| !barred[v]).collect()).collect())
 }

@@ -35,8 +35,10 @@ pub(super) fn encode(
             (lines.into_iter().map(|line| line.squares).collect(), straight)
         }
     };
-    let (vertices, lines) = (query.graph.vertex_count(), Cliques::new(&query.graph, lines));
-    let (items, options) = ((lines.len() + vertices + 2) as u64, 2 * vertices as u64);
+    let vertices = query.graph.vertex_count();
+    let lines = Cliques::new(&query.graph, lines);
+    let items = (lines.len() + vertices + 2) as u64;
+    let options = 2 * vertices as u64;
     let mut draft = query.draft(items, options, 2 * (lines.entries() + options))?;
 
     // An army is asked whether it holds a row or a column. Yes must be borne out by a piece.
@@ -95,13 +97,14 @@ fn hook(board: Board, sizes: [usize; 2], pieces: &[(usize, usize)]) -> Hook {
         .collect();
     let mut cut = Cut::new(board, sizes);
     Box::new(move |node| {
-        let (mut rows, mut counts) = ([[0; 2]; SIDE], [0; 2]);
-        node.chosen().chain(node.live()).for_each(|option| {
+        let mut rows = [[0; 2]; SIDE];
+        let mut counts = [0; 2];
+        for option in node.chosen().chain(node.live()) {
             if let Some(&(army, (row, column))) = pieces.get(option) {
                 rows[row][army] |= 1 << column;
                 counts[army] += 1;
             }
-        });
+        }
         cut.refutes(counts, |row| rows[row])
     })
 }

@@ -14,7 +14,9 @@ fn lines_of(board: Board) -> Vec<Line> {
 fn shades(lines: &[Line], armies: &[Option<usize>]) -> Shades {
     let mut shades = Shades::default();
     for (line, army) in lines.iter().zip(armies) {
-        army.iter().for_each(|&army| shades.paint(army, line.family, line.places));
+        if let &Some(army) = army {
+            shades.paint(army, line.family, line.places);
+        }
     }
     shades
 }
@@ -23,7 +25,9 @@ fn shades(lines: &[Line], armies: &[Option<usize>]) -> Shades {
 fn sizes(board: Board, lines: &[Line], army_of: impl Fn(usize) -> usize) -> [usize; 2] {
     let mut seen = vec![0u8; board.squares()];
     for (number, line) in lines.iter().enumerate() {
-        line.squares.iter().for_each(|&square| seen[square as usize] |= 1 << army_of(number));
+        for &square in &line.squares {
+            seen[square as usize] |= 1 << army_of(number);
+        }
     }
     [1, 2].map(|only| seen.iter().filter(|&&seen| seen == only).count())
 }
@@ -36,7 +40,9 @@ fn frontier(board: Board, lines: &[Line], armies: &[Option<usize>]) -> Vec<Optio
         let chosen = |line| completion >> open.partition_point(|&other| other < line) & 1;
         let [white, black] =
             sizes(board, lines, |line| armies[line].unwrap_or_else(|| chosen(line)));
-        best[..=white].iter_mut().for_each(|best| *best = Some(black).max(*best));
+        for best in &mut best[..=white] {
+            *best = Some(black).max(*best);
+        }
     }
     best
 }
@@ -44,7 +50,8 @@ fn frontier(board: Board, lines: &[Line], armies: &[Option<usize>]) -> Vec<Optio
 #[test]
 fn the_bound_never_cuts_off_a_completion() {
     let mut random = Random::new(1);
-    let (mut by_flow, mut with_open_rows) = (0, 0);
+    let mut by_flow = 0;
+    let mut with_open_rows = 0;
     for round in 0..240 {
         let board = Board::new(2 + random.below(4), 2 + random.below(5)).unwrap();
         let board = board.with_topology(TOPOLOGIES[round % 3]);
@@ -56,8 +63,11 @@ fn the_bound_never_cuts_off_a_completion() {
             let mut armies: Vec<_> = lines.iter().map(|_| Some(random.below(2))).collect();
             let mut open: Vec<_> = (0..lines.len()).collect();
             open.retain(|&line| random.below(6) < if lines[line].is_straight() { 1 } else { 5 });
-            open.iter().take(11).for_each(|&line| armies[line] = None);
-            let (shades, best) = (shades(&lines, &armies), frontier(board, &lines, &armies));
+            for &line in open.iter().take(11) {
+                armies[line] = None;
+            }
+            let shades = shades(&lines, &armies);
+            let best = frontier(board, &lines, &armies);
             let hope = [0, 1].map(|army| sizes(board, &lines, |l| armies[l].unwrap_or(army))[army]);
             for &mut ([white, black], ref mut cut) in &mut cuts {
                 let possible = best.get(white).is_some_and(|&best| best >= Some(black));
@@ -109,7 +119,8 @@ fn ainley_fills_seven_parts_in_48() {
         let board = Board::square(side).unwrap();
         let armies = ainley::armies(board, true);
         assert!(are_at_peace(&Graph::from(board), &armies[0], &armies[1]), "{side}");
-        let (size, area) = (armies[0].len().min(armies[1].len()), 7 * side * side / 48);
+        let size = armies[0].len().min(armies[1].len());
+        let area = 7 * side * side / 48;
         assert!(size >= area - if side <= 22 { 0 } else { side / 16 }, "{side}: {size}");
     }
 }

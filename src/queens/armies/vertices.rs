@@ -20,7 +20,8 @@ pub(super) fn suits(graph: &Graph) -> bool {
 pub(super) fn encode(query: &Query, sizes: [usize; 2]) -> Result<Plan, Error> {
     let vertices = query.graph.vertex_count();
     let cliques = Cliques::new(&query.graph, query.cliques());
-    let (items, options) = ((vertices + cliques.len() + 3) as u64, 3 * vertices as u64);
+    let items = (vertices + cliques.len() + 3) as u64;
+    let options = 3 * vertices as u64;
     let mut draft = query.draft(items, options, 2 * (cliques.entries() + options))?;
 
     let empties = Label::new(EMPTY, 0);

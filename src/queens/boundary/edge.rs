@@ -19,7 +19,8 @@ use crate::{Error, Node};
 /// Cliques that share no edge and cover them all. A board's symmetries keep them.
 fn lines(query: &Query) -> Result<Vec<Vec<u32>>, Error> {
     let graph = &query.graph;
-    let (cliques, edges) = (query.cliques(), graph.edge_count());
+    let cliques = query.cliques();
+    let edges = graph.edge_count();
     let pairs = |clique: &Vec<u32>| clique.len() as u64 * (clique.len() as u64 - 1) / 2;
     if cliques.iter().map(pairs).sum::<u64>() == edges {
         return Ok(cliques);
@@ -30,11 +31,14 @@ fn lines(query: &Query) -> Result<Vec<Vec<u32>>, Error> {
 
 /// The problem whose cost is the edge boundary, with a hook for the search in one direction.
 pub(super) fn encode(query: &Query, sense: Sense) -> Result<Plan, Error> {
-    let (vertices, size, lines) = (query.graph.vertex_count(), size(query), lines(query)?);
+    let vertices = query.graph.vertex_count();
+    let size = size(query);
+    let lines = lines(query)?;
     let steps = |line: &[u32]| line.len().min(size);
     let total: u64 = lines.iter().map(|line| steps(line) as u64).sum();
     let crossings: u64 = lines.iter().map(|line| line.len() as u64).sum();
-    let (items, options) = (2 * total + lines.len() as u64 + 1, vertices as u64 + 2 * total);
+    let items = 2 * total + lines.len() as u64 + 1;
+    let options = vertices as u64 + 2 * total;
     let mut draft = query.draft(items, options, 2 * vertices as u64 + crossings + 5 * total)?;
 
     let mut pieces: Vec<_> = (0..vertices).map(Piece::on).collect();
@@ -73,7 +77,8 @@ pub(super) fn encode(query: &Query, sense: Sense) -> Result<Plan, Error> {
 
     let mut plan = Plan::new(draft)?;
     plan.first = vec![budget];
-    let (pieces, lines) = (Arc::<[Piece]>::from(pieces), lines.len());
+    let pieces = Arc::<[Piece]>::from(pieces);
+    let lines = lines.len();
     let make = move || -> Hook {
         let mut bound = Bound::new(pieces.clone(), lines, size);
         Box::new(move |node| !bound.best(node, sense).is_some_and(|best| node.admits(best)))
@@ -98,7 +103,9 @@ impl Piece {
     }
 
     fn add(&self, by_line: &mut [i64], amount: i64) {
-        self.lines.iter().for_each(|&line| by_line[line as usize] += amount);
+        for &line in &self.lines {
+            by_line[line as usize] += amount;
+        }
     }
 }
 
@@ -117,14 +124,16 @@ struct Bound {
 
 impl Bound {
     fn new(pieces: Arc<[Piece]>, lines: usize, size: usize) -> Bound {
-        let (members, others) = (vec![0; lines], vec![0; lines]);
+        let members = vec![0; lines];
+        let others = vec![0; lines];
         Bound { pieces, size, members, others, live: Vec::new(), gains: Vec::new() }
     }
 
     /// No set below the node has a better boundary. `None` if there is no set.
     fn best(&mut self, node: &Node<'_>, sense: Sense) -> Option<i64> {
         let Bound { pieces, members, others, live, gains, .. } = self;
-        let (mut boundary, mut left) = (0, self.size);
+        let mut boundary = 0;
+        let mut left = self.size;
         members.fill(0);
         for piece in node.chosen().filter_map(|option| pieces.get(option)) {
             boundary += piece.degree - 2 * piece.sum(members);
@@ -138,7 +147,9 @@ impl Bound {
         gains.clear();
         if sense == Sense::Least {
             // A piece has an edge to at most all the others that are to come.
-            live.iter().for_each(|&(_, option)| pieces[option].add(others, 1));
+            for &(_, option) in live.iter() {
+                pieces[option].add(others, 1);
+            }
             gains.extend(live.iter().map(|&(margin, option)| {
                 let neighbours = pieces[option].sum(others) - pieces[option].lines.len() as i64;
                 neighbours.min(left as i64 - 1) - margin

@@ -16,7 +16,9 @@ const IN: u32 = 1;
 
 /// The problem whose cost, with the plan's offset, is the inner boundary.
 pub(super) fn encode(query: &Query, sense: Sense) -> Result<Plan, Error> {
-    let (graph, vertices, size) = (&query.graph, query.graph.vertex_count(), size(query));
+    let graph = &query.graph;
+    let vertices = query.graph.vertex_count();
+    let size = size(query);
     // A vertex with as many neighbours as the set has members cannot be sheltered.
     let few_neighbours = |vertex: usize| graph.degree(vertex) < size;
     let count = vertices as u64;
@@ -25,7 +27,8 @@ pub(super) fn encode(query: &Query, sense: Sense) -> Result<Plan, Error> {
     let candidates = || (0..vertices).filter(|&vertex| can_shelter[vertex]);
     let [vertex, side, shelter, excuse] =
         ["vertex", "side", "shelter", "excuse"].map(|family| move |v| Label::new(family, v));
-    let (members, others) = (Label::new("size", 0), Label::new("size", 1));
+    let members = Label::new("size", 0);
+    let others = Label::new("size", 1);
     draft.primary_times([members], size).primary_times([others], outside(query));
     draft.primary((0..vertices).map(vertex)).secondary((0..vertices).map(side));
     draft.primary(candidates().map(shelter)).primary_times(candidates().map(excuse), 1..);
@@ -59,7 +62,8 @@ pub(super) fn encode(query: &Query, sense: Sense) -> Result<Plan, Error> {
 
 /// The problem whose solutions are all the sets of the query's size.
 pub(super) fn any_set(query: &Query) -> Result<Plan, Error> {
-    let (vertices, members) = (query.graph.vertex_count(), Label::new("size", 0));
+    let vertices = query.graph.vertex_count();
+    let members = Label::new("size", 0);
     let mut draft = query.draft(1, vertices as u64, 2 * vertices as u64)?;
     draft.primary_times([members], size(query));
     for vertex in 0..vertices {
@@ -76,7 +80,8 @@ fn hook(needs: Arc<[Vec<usize>]>, vertices: usize, size: usize) -> Hook {
     let mut is_in = vec![false; vertices];
     Box::new(move |node| {
         is_in.fill(false);
-        let (mut members, mut sheltered) = (0, 0);
+        let mut members = 0;
+        let mut sheltered = 0;
         for needed in node.chosen().filter_map(|option| needs.get(option)) {
             members += needed.iter().filter(|&&v| !std::mem::replace(&mut is_in[v], true)).count();
             sheltered += 1;

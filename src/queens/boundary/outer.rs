@@ -29,7 +29,8 @@ pub(super) fn encode(query: &Query, purpose: Purpose) -> Result<Plan, Error> {
 
 /// The same as [`with_skips`], with a hook for the search that spares the most.
 pub(super) fn sparing(query: &Query, cost: i64) -> Result<Plan, Error> {
-    let (plan, outside) = (with_skips(query, cost)?, outside(query) as i64);
+    let plan = with_skips(query, cost)?;
+    let outside = outside(query) as i64;
     let reach = Arc::new(Reach::new(&query.graph, query.allowed(), size(query)));
     let hook: HookMaker = Box::new(move || sparing_hook(reach.clone(), cost));
     let first = vec![Label::new("size", 0)];
@@ -47,16 +48,18 @@ fn sparing_hook(reach: Arc<Reach>, cost: i64) -> Hook {
     Box::new(move |node| {
         covered.fill(0);
         for set in node.chosen().filter_map(|option| reach.of(option)) {
-            covered.iter_mut().zip(set).for_each(|(covered, set)| *covered |= set);
+            for (covered, set) in covered.iter_mut().zip(set) {
+                *covered |= set;
+            }
         }
         let admits = |set: &[u64]| {
             let held: u32 =
                 set.iter().zip(&covered).map(|(set, old)| (set | old).count_ones()).sum();
             node.admits(cost * (reach.vertices as i64 - i64::from(held)))
         };
-        node.live()
-            .filter(|&o| reach.of(o).is_some_and(|set| !admits(set)))
-            .for_each(|o| node.rule_out(o));
+        for o in node.live().filter(|&o| reach.of(o).is_some_and(|set| !admits(set))) {
+            node.rule_out(o);
+        }
         !admits(&covered)
     })
 }
@@ -64,14 +67,16 @@ fn sparing_hook(reach: Arc<Reach>, cost: i64) -> Hook {
 /// The problem in which each unattacked vertex has this cost. The options are the pieces, in
 /// order, and then the skips.
 pub(super) fn with_skips(query: &Query, cost: i64) -> Result<Plan, Error> {
-    let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+    let graph = &query.graph;
+    let vertices = query.graph.vertex_count();
     let covers = 2 * graph.edge_count() + 5 * vertices as u64;
     check_size(0, 0, covers)?;
     let lines = Cliques::new(graph, query.cliques());
     let items = (2 * vertices + lines.len() + 1) as u64;
     let mut draft = query.draft(items, 2 * vertices as u64, covers + 2 * lines.entries())?;
 
-    let (budget, cover) = (Label::new("size", 0), |vertex| Label::new("vertex", vertex));
+    let budget = Label::new("size", 0);
+    let cover = |vertex| Label::new("vertex", vertex);
     let lone = |vertex: usize| {
         lines.through(vertex).next().is_none().then_some(Label::new("lone", vertex))
     };
@@ -103,12 +108,15 @@ struct Reach {
 
 impl Reach {
     fn new(graph: &Graph, pieces: impl Iterator<Item = usize>, size: usize) -> Reach {
-        let (vertices, mut sets) = (graph.vertex_count(), Vec::new());
+        let vertices = graph.vertex_count();
+        let mut sets = Vec::new();
         let words = vertices.div_ceil(64);
         for piece in pieces {
             let start = sets.len();
             sets.resize(start + words, 0);
-            graph.closed_neighbours(piece).for_each(|v| sets[start + v / 64] |= 1 << (v % 64));
+            for v in graph.closed_neighbours(piece) {
+                sets[start + v / 64] |= 1 << (v % 64);
+            }
         }
         Reach { vertices, size, words, sets }
     }
@@ -121,12 +129,15 @@ impl Reach {
 
 /// The r pieces still to come cover no more than the r largest gains, and no skipped vertex.
 fn hook(reach: Arc<Reach>) -> Hook {
-    let (mut covered, mut gains) = (vec![0u64; reach.words], Vec::new());
+    let mut covered = vec![0u64; reach.words];
+    let mut gains = Vec::new();
     Box::new(move |node| {
         covered.fill(0);
         let mut placed = 0;
         for set in node.chosen().filter_map(|option| reach.of(option)) {
-            covered.iter_mut().zip(set).for_each(|(covered, set)| *covered |= set);
+            for (covered, set) in covered.iter_mut().zip(set) {
+                *covered |= set;
+            }
             placed += 1;
         }
         let gain = |set: &[u64]| -> i64 {

@@ -100,9 +100,12 @@ pub(super) fn encode(query: &Query, army: usize, purpose: Purpose) -> Result<Pla
     if query.exact {
         let piece = |choice: &Choice| choice.group().and(choice.vertex());
         let pieces: Arc<[_]> = plan.problem.payloads().iter().map(piece).collect();
-        let (graph, bound) = (query.graph.clone(), plan.hook.take());
+        let graph = query.graph.clone();
+        let bound = plan.hook.take();
         let make = move || -> Hook {
-            let (graph, pieces, mut set) = (graph.clone(), pieces.clone(), Vec::new());
+            let graph = graph.clone();
+            let pieces = pieces.clone();
+            let mut set = Vec::new();
             let mut bound = bound.as_ref().map(|(_, make)| make());
             Box::new(move |node| {
                 set.clear();
@@ -133,7 +136,8 @@ pub(super) fn why(query: &Query) -> Option<String> {
 
 /// No set of the query's size spares more vertices.
 pub(super) fn most_spared(query: &Query) -> usize {
-    let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+    let graph = &query.graph;
+    let vertices = query.graph.vertex_count();
     if size(query) == 0 || vertices > SURVEYED_VERTICES {
         return outside(query);
     }

@@ -14,9 +14,8 @@ use crate::{Error, Settings};
 
 const CLASS: &str = "class";
 
-/// Classes are listed only on graphs of at most this many vertices, up to this many, and for so long.
+/// Classes are listed only on graphs of at most this many vertices, and for this many nodes.
 const MOST_VERTICES: usize = 169;
-const MOST_CLASSES: u64 = 16_000;
 const MOST_NODES: u64 = 2_000_000;
 
 /// The encoding, if the colours are tight and the classes are few.
@@ -25,11 +24,13 @@ pub(super) fn encode(
     colours: usize,
     purpose: Purpose,
 ) -> Result<Option<Plan>, Error> {
-    let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+    let graph = &query.graph;
+    let vertices = query.graph.vertex_count();
     if vertices > MOST_VERTICES || purpose == Purpose::Export {
         return Ok(None);
     }
-    let (largest, mut cliques) = (graph.independence_bound(), query.cliques());
+    let largest = graph.independence_bound();
+    let mut cliques = query.cliques();
     cliques.retain(|clique| clique.len() == colours || clique.len() + 1 == colours);
     let classes = match (colours * largest).checked_sub(vertices) {
         None => Some(Vec::new()),
@@ -68,11 +69,13 @@ fn list(
     colours: usize,
     sizes: std::ops::RangeInclusive<usize>,
 ) -> Result<Option<Vec<Choice>>, Error> {
-    let (plain, mut classes) = (Query::new(query.graph.clone(), None), Vec::new());
-    let (mut nodes, mut limits) = (MOST_NODES, query.limits.clone());
+    let plain = Query::new(query.graph.clone(), None);
+    let mut classes = Vec::new();
+    let mut nodes = MOST_NODES;
+    let mut limits = query.limits.clone();
     for size in sizes.rev() {
         // Every shard and every resumed run needs the same list, so this is no search of the session.
-        let room = MOST_CLASSES.saturating_sub(classes.len() as u64);
+        let room = query.techniques.most_classes.saturating_sub(classes.len() as u64);
         let settings = Settings::new().threads(1).node_limit(nodes).solution_limit(room);
         let sets = independence::encode(&plain, size, Purpose::All, |c| c.len() == colours)?;
         let report = sets.problem.solver().with(limits.apply(settings)).visit(|set| {

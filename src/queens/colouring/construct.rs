@@ -48,7 +48,9 @@ fn known(groups: Groups, source: &str) -> Known {
 
 fn by_colour(colours: Vec<usize>) -> Groups {
     let mut groups = vec![Vec::new(); colours.iter().max().map_or(0, |most| most + 1)];
-    colours.into_iter().enumerate().for_each(|(vertex, colour)| groups[colour].push(vertex));
+    for (vertex, colour) in colours.into_iter().enumerate() {
+        groups[colour].push(vertex);
+    }
     groups
 }
 

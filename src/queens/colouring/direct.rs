@@ -19,7 +19,8 @@ const NO: u32 = 0;
 const YES: u32 = 1;
 
 pub(super) fn encode(query: &Query, colours: usize, purpose: Purpose) -> Result<Plan, Error> {
-    let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+    let graph = &query.graph;
+    let vertices = query.graph.vertex_count();
     let cliques = Cliques::new(graph, query.cliques());
     let mut fixed = graph.large_clique();
     if purpose == Purpose::All {
@@ -38,7 +39,8 @@ pub(super) fn encode(query: &Query, colours: usize, purpose: Purpose) -> Result<
     let links =
         if purpose == Purpose::Exists { rest.len().min(2 * chained.len()) } else { rest.len() };
 
-    let (cells, steps) = (vertices as u64 * colours as u64, links as u64 * chained.len() as u64);
+    let cells = vertices as u64 * colours as u64;
+    let steps = links as u64 * chained.len() as u64;
     let entries = cliques.entries() * colours as u64 + cells + 9 * steps;
     let items = cliques.len() as u64 * colours as u64 + 2 * steps;
     let mut draft = query.draft(items, cells + 2 * steps, entries)?;
@@ -111,7 +113,8 @@ pub(super) fn encode(query: &Query, colours: usize, purpose: Purpose) -> Result<
     let mut plan = Plan { symmetric: false, ..Plan::new(draft)? };
     let is_unchained = (fixed.len()..=fixed.len() + 1).contains(&colours);
     if purpose == Purpose::All && is_unchained && query.group.is_none() {
-        (plan.symmetric, plan.anchors) = (true, fixed);
+        plan.symmetric = true;
+        plan.anchors = fixed;
     }
     let is_moved = |group: &Arc<Group>| graph.board().is_some() || !group.generators.is_empty();
     if let Some(group) = query.group.clone().filter(|g| is_moved(g) && purpose == Purpose::All) {
@@ -154,7 +157,8 @@ fn least_of_class(
     pieces: Vec<Option<(usize, usize)>>,
 ) -> Hook {
     let mut colour_of = vec![0; vertices];
-    let (mut own_names, mut image_names) = (vec![0; colours], vec![0; colours]);
+    let mut own_names = vec![0; colours];
+    let mut image_names = vec![0; colours];
     Box::new(move |node: &Node<'_>| {
         let chosen = node.chosen().filter_map(|option| pieces[option]);
         if chosen.map(|(vertex, colour)| colour_of[vertex] = colour).count() < colour_of.len() {

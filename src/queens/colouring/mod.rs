@@ -64,7 +64,8 @@ impl Rules for ColouringKind {
     }
 
     fn levels(&self, query: &Query) -> Result<Levels, Error> {
-        let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+        let graph = &query.graph;
+        let vertices = query.graph.vertex_count();
         if !query.is_free() {
             return Err(Error::invalid(
                 "a colouring has every vertex: none can be given or forbidden",
@@ -88,7 +89,9 @@ impl Rules for ColouringKind {
         };
         // Either encoding leaves out what the bound rules out.
         let (bound, why) = fewest(&query.graph);
-        plan.notes.extend((colours < bound).then_some(why));
+        if colours < bound {
+            plan.notes.push(why);
+        }
         Ok(plan)
     }
 
@@ -126,7 +129,8 @@ impl Rules for ColouringKind {
 
 /// A number of colours that no colouring does with less than, and why.
 fn fewest(graph: &Graph) -> (usize, String) {
-    let (clique, class) = (graph.large_clique().len(), graph.independence_bound());
+    let clique = graph.large_clique().len();
+    let class = graph.independence_bound();
     let (fewest, why) = match graph.vertex_count().div_ceil(class) {
         classes if classes > clique => (classes, format!("{class} cliques hold every vertex")),
         _ => (clique, format!("{clique} vertices form a clique")),
@@ -137,7 +141,9 @@ fn fewest(graph: &Graph) -> (usize, String) {
 /// The groups that are not empty, sorted, in the order of their first vertices.
 fn tidy(mut groups: Groups) -> Groups {
     groups.retain(|group| !group.is_empty());
-    groups.iter_mut().for_each(|group| group.sort_unstable());
+    for group in &mut groups {
+        group.sort_unstable();
+    }
     sort::by(&mut groups, Vec::cmp);
     groups
 }

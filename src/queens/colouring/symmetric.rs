@@ -60,8 +60,8 @@ pub(super) fn search(query: &Query) -> Result<Option<Groups>, Error> {
         _ => &[[false, false], [true, true]],
     };
     for seed in 0..TRIES {
-        let (lines, limits) =
-            (Cliques::new(&query.graph, query.graph.cliques()), query.limits.clone());
+        let lines = Cliques::new(&query.graph, query.graph.cliques());
+        let limits = query.limits.clone();
         let mut colouring = Colouring {
             side,
             group,
@@ -100,11 +100,9 @@ impl Colouring {
         let cover = builder.build()?;
         let report =
             self.paid(cover.solver().with(self.settings(COVER_NODES)).solve(Goal::First)?)?;
-        report
-            .solution()
-            .into_iter()
-            .flat_map(|cover| cover.payloads())
-            .for_each(|set| self.add(set));
+        for set in report.solution().into_iter().flat_map(|cover| cover.payloads()) {
+            self.add(set);
+        }
         Ok(report.solution().is_some())
     }
 
@@ -117,16 +115,18 @@ impl Colouring {
 
     /// Lists one set for each choice of orbits, and says whether those are all.
     fn list(&mut self, sets: &mut Vec<Vec<usize>>) -> Result<bool, Error> {
-        let (problem, settings) =
-            (self.sets()?, self.settings(LIST_NODES).solution_limit(MOST_SETS));
-        let (solver, mut seen) =
-            (problem.solver().with(settings), std::collections::HashSet::new());
+        let problem = self.sets()?;
+        let settings = self.settings(LIST_NODES).solution_limit(MOST_SETS);
+        let solver = problem.solver().with(settings);
+        let mut seen = std::collections::HashSet::new();
         sets.clear();
         let report = solver.visit(|found| {
             let set: Vec<usize> = found.payloads().flatten().copied().collect();
             let mut orbits: Vec<usize> = set.iter().map(|&square| self.orbit(square)).collect();
             orbits.sort_unstable();
-            sets.extend(seen.insert(orbits).then_some(set));
+            if seen.insert(orbits) {
+                sets.push(set);
+            }
             ControlFlow::Continue(())
         })?;
         Ok(self.paid(report)?.is_complete())
@@ -138,8 +138,8 @@ impl Colouring {
         let free =
             |line: &Vec<u32>| line.iter().filter(|&&square| self.is_free[square as usize]).count();
         let loads: Vec<usize> = self.lines.members.iter().map(free).collect();
-        let (left, is_central) =
-            (self.side - self.colours.len(), self.colours.len() % 2 != self.side % 2);
+        let left = self.side - self.colours.len();
+        let is_central = self.colours.len() % 2 != self.side % 2;
         let mut builder = Builder::new();
         for (line, &load) in loads.iter().enumerate() {
             if load >= left {
@@ -172,7 +172,8 @@ impl Colouring {
     }
 
     fn images(&self, square: usize) -> impl Iterator<Item = usize> + use<> {
-        let (side, at) = (self.side, [square / self.side, square % self.side]);
+        let side = self.side;
+        let at = [square / self.side, square % self.side];
         self.group.iter().map(move |mirrors| {
             let [row, column] =
                 [0, 1].map(|axis| if mirrors[axis] { side - 1 - at[axis] } else { at[axis] });
@@ -190,7 +191,9 @@ impl Colouring {
             let image: Vec<usize> =
                 set.iter().filter_map(|&square| self.images(square).nth(motion)).collect();
             if self.is_free[image[0]] {
-                image.iter().for_each(|&square| self.is_free[square] = false);
+                for &square in &image {
+                    self.is_free[square] = false;
+                }
                 self.colours.push(image);
             }
         }

@@ -11,7 +11,8 @@ impl DominationKind {
     /// A number of pieces that theory says is needed, and why.
     pub(super) fn theorem(&self, query: &Query) -> Option<(usize, String)> {
         let board = query.graph.board()?;
-        let (short, long) = (board.rows().min(board.columns()), board.rows().max(board.columns()));
+        let short = board.rows().min(board.columns());
+        let long = board.rows().max(board.columns());
         // Unless a torus is oblong, a line meets another at most once.
         let is_simple = short == long || board.topology() == Topology::Flat;
         let by_line = short.min(long.div_ceil(3));

@@ -31,7 +31,8 @@ pub(super) fn encode(
     }
     let is_sized = purpose != Purpose::AllSizes;
     let wider = DominationKind { total: kind.total || is_sized && size > 1, ..kind.clone() };
-    let (mut plan, graph) = (wider.covering(query, size, purpose)?, query.graph.clone());
+    let mut plan = wider.covering(query, size, purpose)?;
+    let graph = query.graph.clone();
     let choices = plan.problem.payloads();
     let hook = match graph.vertex_count() {
         _ if graph.mean_degree() > SPARSE || !is_sized => None,
@@ -42,7 +43,8 @@ pub(super) fn encode(
     plan.hook = hook.map(|hook| ("spanning tree", hook));
     let kind = kind.clone();
     Ok(plan.keeping(move || {
-        let (kind, graph) = (kind.clone(), graph.clone());
+        let kind = kind.clone();
+        let graph = graph.clone();
         move |set: &[usize]| {
             is_connected(&graph, set) && !(kind.minimal && kind.has_spare(&graph, set))
         }
@@ -53,7 +55,8 @@ pub(super) fn is_connected(graph: &Graph, set: &[usize]) -> bool {
     if set.len() > FEW_PIECES {
         return is_connected_by_edges(graph, set);
     }
-    let (mut order, mut reached) = (smallvec::SmallVec::<[usize; 32]>::from_slice(set), 1);
+    let mut order = smallvec::SmallVec::<[usize; 32]>::from_slice(set);
+    let mut reached = 1;
     for next in 0..order.len() {
         if next == reached {
             return false;
@@ -99,7 +102,9 @@ impl<const W: usize> Tree<W> {
     fn maker(graph: &Graph, choices: &[Choice], size: usize) -> HookMaker {
         let vertices: Vec<usize> = choices.iter().filter_map(Choice::vertex).collect();
         let mut options = vec![0; graph.vertex_count()];
-        vertices.iter().enumerate().for_each(|(option, &vertex)| options[vertex] = option);
+        for (option, &vertex) in vertices.iter().enumerate() {
+            options[vertex] = option;
+        }
         let reach = (0..options.len()).map(|v| SmallSet::of(graph.closed_neighbours(v))).collect();
         let tree = Arc::new(Tree::<W> {
             size,
@@ -116,7 +121,9 @@ impl<const W: usize> Tree<W> {
 
     fn around(&self, set: SmallSet<W>) -> SmallSet<W> {
         let mut around = set;
-        set.for_each(|vertex| around = around.or(self.reach[vertex]));
+        for vertex in set.members() {
+            around = around.or(self.reach[vertex]);
+        }
         around
     }
 
@@ -136,26 +143,32 @@ impl<const W: usize> Tree<W> {
         let Some(root) = chosen.first() else { return false };
         let to_come = self.size - chosen.len();
         // Each round adds the live neighbours, and the pieces that they join.
-        let (mut near, mut rounds) = (self.closure(SmallSet::of([root]), chosen), 0);
+        let mut near = self.closure(SmallSet::of([root]), chosen);
+        let mut rounds = 0;
         while rounds < to_come {
             let new = self.around(near).and(live).without(near);
             if new == SmallSet::EMPTY {
                 break;
             }
-            (near, rounds) = (near.or(self.closure(new, chosen.without(near))), rounds + 1);
+            near = near.or(self.closure(new, chosen.without(near)));
+            rounds += 1;
         }
         if chosen.without(near) != SmallSet::EMPTY || self.around(near) != self.all {
             return true;
         }
-        live.without(near).for_each(|vertex| node.rule_out(self.options[vertex]));
-        let (open, mut by_gain) = (self.all.without(self.around(chosen)), [0; 256]);
-        live.and(near).for_each(|vertex| {
-            let (own, mut gain) = (self.reach[vertex].and(open), 0);
-            self.reach[vertex]
-                .and(near)
-                .for_each(|parent| gain = gain.max(own.without(self.reach[parent]).len()));
+        for vertex in live.without(near).members() {
+            node.rule_out(self.options[vertex]);
+        }
+        let open = self.all.without(self.around(chosen));
+        let mut by_gain = [0; 256];
+        for vertex in live.and(near).members() {
+            let own = self.reach[vertex].and(open);
+            let mut gain = 0;
+            for parent in self.reach[vertex].and(near).members() {
+                gain = gain.max(own.without(self.reach[parent]).len());
+            }
             by_gain[gain.min(255)] += 1;
-        });
+        }
         let most = by_gain.iter().rposition(|&count| count > 0).unwrap_or(0);
         crate::analysis::budget::least_gain_among(open.len(), to_come, &by_gain[..=most]).is_none()
     }

@@ -21,10 +21,8 @@ impl DominationKind {
     pub(super) fn best_known(&self, query: &Query, session: &mut Session) -> Result<Known, Error> {
         let goes_on = || query.heed().is_ok();
         let mut source = "a greedy construction";
-        let mut held = match self.connected {
-            true => greedy_tree(query, goes_on),
-            false => self.greedy(query, goes_on),
-        };
+        let mut held =
+            if self.connected { greedy_tree(query, goes_on) } else { self.greedy(query, goes_on) };
         if self.minimal || self.connected && query.size.is_none() && self.sense == Sense::Least {
             self.drop_spares(query, &mut held);
         }
@@ -62,7 +60,8 @@ impl DominationKind {
             return Ok(None);
         }
         // A queen in the last corner turns an odd board into the next.
-        let (odd, corner) = (n - 1 + n % 2, (n % 2 == 0).then_some(n * n - 1));
+        let odd = n - 1 + n % 2;
+        let corner = (n % 2 == 0).then_some(n * n - 1);
         for (side, queens, corner) in [(odd, odd / 2 + 1, corner), (n, odd / 2 + 2, None)] {
             if query.size.is_none_or(|size| size >= queens + corner.iter().len()) {
                 let plan = Plan::new(self.even_squares(query, side, queens)?)?;
@@ -89,7 +88,8 @@ impl DominationKind {
                 .flat_map(move |r| (first..side).step_by(2).map(move |c| (r, c)))
         };
         let odd = |(row, column): (usize, usize)| Label::new("odd", row * side + column);
-        let (lines, pieces) = (side.div_ceil(2), Label::new("pieces", 0));
+        let lines = side.div_ceil(2);
+        let pieces = Label::new("pieces", 0);
         let most = if self.independent { 1 } else { 1 + queens - lines };
         let mut draft = query.draft(0, 0, 0)?;
         draft

@@ -32,7 +32,8 @@ pub(super) fn suit(query: &Query, size: usize, purpose: Purpose) -> Option<Board
         .graph
         .board()
         .filter(|b| (b.piece(), b.topology()) == (Piece::Queen, Topology::Flat))?;
-    let (short, long) = (board.rows().min(board.columns()), board.rows().max(board.columns()));
+    let short = board.rows().min(board.columns());
+    let long = board.rows().max(board.columns());
     let suits = short + long >= query.techniques.frames_from
         && matches!(purpose, Purpose::Exists | Purpose::All)
         && short >= LEAST_SIDE
@@ -49,7 +50,8 @@ pub(super) fn add(
     size: usize,
     reach: &dyn Fn(usize) -> Vec<usize>,
 ) -> Result<Plan, Error> {
-    let (sides, squares) = ([board.rows(), board.columns()], board.rows() * board.columns());
+    let sides = [board.rows(), board.columns()];
+    let squares = board.rows() * board.columns();
     let at = |square: usize| [square / sides[1], square % sides[1]];
     let line = |family, axis: usize, line: usize| Label::new(family, 2 * line + axis);
     let lines =
@@ -92,7 +94,7 @@ pub(super) fn add(
                 .colours([low, high].map(|number| (line("state", axis, number), EMPTY)));
         }
     }
-    let (first, last) =
-        (Label::range("frame", 2).collect(), Label::range("vertex", squares).collect());
+    let first = Label::range("frame", 2).collect();
+    let last = Label::range("vertex", squares).collect();
     Ok(Plan { first, last, ..Plan::new(draft)? })
 }

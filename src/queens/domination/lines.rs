@@ -32,9 +32,10 @@ pub(super) fn encode(
 
     let mut draft = query.draft(0, 0, 0)?;
     draft.primary_times([pieces], purpose.sizes(size)).secondary((0..lines.len()).map(state));
-    match independent {
-        true => draft.primary((0..lines.len()).map(line)),
-        false => draft.primary_times((0..lines.len()).map(line), 1..),
+    if independent {
+        draft.primary((0..lines.len()).map(line))
+    } else {
+        draft.primary_times((0..lines.len()).map(line), 1..)
     };
     // A square on no line needs a piece of its own.
     draft.primary((0..vertices).filter(|&vertex| crossings(vertex) == 0).map(square));

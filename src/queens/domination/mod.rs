@@ -163,7 +163,8 @@ impl Rules for DominationKind {
         } else if query.is_weighted {
             return Ok(Levels::Size(self.sense));
         }
-        let (graph, room) = (&query.graph, query.allowed().count());
+        let graph = &query.graph;
+        let room = query.allowed().count();
         let worst = if self.independent { graph.independence_bound().min(room) } else { room };
         if self.sense == Sense::Most {
             return Ok(match self.is_irredundant() {
@@ -186,7 +187,8 @@ impl Rules for DominationKind {
     }
 
     fn encode(&self, query: &Query, size: usize, purpose: Purpose) -> Result<Plan, Error> {
-        let (graph, is_sized) = (&query.graph, matches!(purpose, Purpose::Exists | Purpose::All));
+        let graph = &query.graph;
+        let is_sized = matches!(purpose, Purpose::Exists | Purpose::All);
         let is_minimal = self.needs_minimality(query, purpose);
         if let Some((_, why)) = self.theorem(query).filter(|&(fewest, _)| is_sized && size < fewest)
         {
@@ -215,7 +217,9 @@ impl Rules for DominationKind {
         if self.connected || self.minimal {
             return Err(super::question::undefined());
         }
-        let (is_independent, is_total, sense) = (self.independent, self.total, self.sense);
+        let is_independent = self.independent;
+        let is_total = self.total;
+        let sense = self.sense;
         definition::set(
             query,
             definition::SetRules { is_independent, dominates: true, is_total, sense },

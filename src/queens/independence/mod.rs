@@ -96,7 +96,8 @@ impl Rules for IndependenceKind {
             let given = Ladder::new(Sense::Least, query.given.len(), query.given.len());
             return if self.maximal { MAXIMAL.levels(query) } else { Ok(Levels::Ladder(given)) };
         }
-        let (cliques, room) = (query.graph.independence_bound(), query.allowed().count());
+        let cliques = query.graph.independence_bound();
+        let room = query.allowed().count();
         // A board's bound is tight or nearly so.
         let climbs = query.graph.board().is_none() && !self.dominates(query);
         let (bound, why) = theorem(query)
@@ -148,7 +149,8 @@ impl Rules for IndependenceKind {
 
     #[cfg(feature = "proof")]
     fn define(&self, query: &Query, _: usize) -> Result<definition::Definition, Error> {
-        let (dominates, sense) = (self.maximal, self.sense);
+        let dominates = self.maximal;
+        let sense = self.sense;
         definition::set(
             query,
             definition::SetRules { is_independent: true, dominates, is_total: false, sense },
@@ -180,7 +182,8 @@ impl IndependenceKind {
 /// A number of pieces that theory says is the most, and why.
 fn theorem(query: &Query) -> Option<(usize, String)> {
     let board = query.graph.board()?;
-    let (m, n) = (board.rows(), board.columns());
+    let m = board.rows();
+    let n = board.columns();
     if query.techniques.theorems
         && (board.piece(), board.topology()) == (Piece::King, Topology::Torus)
         && m.min(n) > 1
@@ -231,7 +234,8 @@ fn encode_by(
     // Few pieces on a board are better counted one by one than by all the lines that they leave.
     let is_loose = |partition: &Vec<_>| size <= partition.len() / 2;
     if purpose == Purpose::AllSizes || graph.board().is_some() && partitions.iter().all(is_loose) {
-        (partitions, symmetric) = (Vec::new(), true);
+        partitions = Vec::new();
+        symmetric = true;
     }
     // Middle lines come first: a piece there rules out the most.
     let mut parts: Vec<_> = (partitions.iter())
@@ -245,7 +249,9 @@ fn encode_by(
     let mut owners = vec![Vec::new(); cliques.len()];
     for (number, partition) in partitions.iter().enumerate() {
         let places = partition.iter().filter_map(|part| cliques.get_index_of(part));
-        places.for_each(|place| owners[place].push(number));
+        for place in places {
+            owners[place].push(number);
+        }
     }
     cliques.extend(query.cliques());
     let cliques = Cliques::new(graph, cliques.into_iter().collect());
@@ -253,9 +259,10 @@ fn encode_by(
     let mut draft = query.draft(cliques.len() as u64, 0, cliques.entries())?;
     for (number, clique) in cliques.members.iter().enumerate() {
         let item = [Label::new("clique", number)];
-        match number < owners.len() || must_meet(clique) {
-            true => draft.primary(item),
-            false => draft.secondary(item),
+        if number < owners.len() || must_meet(clique) {
+            draft.primary(item)
+        } else {
+            draft.secondary(item)
         };
     }
     let empties: Vec<usize> = partitions.iter().map(|all| all.len().saturating_sub(size)).collect();
@@ -300,7 +307,9 @@ fn partitions(query: &Query) -> (Vec<Vec<Vec<u32>>>, bool) {
     let natural = query.graph.clique_partitions();
     let generators = query.symmetries(true);
     let sorted = |mut partition: Vec<Vec<u32>>| {
-        partition.iter_mut().for_each(|part| part.sort_unstable());
+        for part in &mut partition {
+            part.sort_unstable();
+        }
         sort::by(&mut partition, Vec::cmp);
         partition
     };
@@ -358,10 +367,12 @@ pub(super) fn construct(query: &Query) -> Known {
 /// The most kings on a torus. They stand on every other square of a spiral that winds along the shorter side,
 /// and rises by about two lines with each turn.
 fn spiral(board: Board) -> Vec<usize> {
-    let (m, n) = (board.rows(), board.columns());
+    let m = board.rows();
+    let n = board.columns();
     let is_turned = m * (n / 2) / 2 > n * (m / 2) / 2;
     let (lines, length) = if is_turned { (n, m) } else { (m, n) };
-    let (each, kings) = ((length / 2).max(1), lines * (length / 2) / 2);
+    let each = (length / 2).max(1);
+    let kings = lines * (length / 2) / 2;
     let square = |king: usize| {
         let line = 2 * king / each;
         let place = if lines % 2 == 0 { 2 * (king % each) } else { 2 * king % length };

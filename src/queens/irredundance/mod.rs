@@ -151,7 +151,8 @@ impl Rules for IrredundanceKind {
     }
 
     fn score(&self, query: &Query, groups: &[Vec<usize>]) -> Option<i64> {
-        let (graph, set) = (&query.graph, query.set_of(groups)?);
+        let graph = &query.graph;
+        let set = query.set_of(groups)?;
         let valid = is_irredundant(graph, set) && (!self.maximal || is_maximal(graph, set));
         valid.then_some(set.len() as i64)
     }
@@ -159,14 +160,18 @@ impl Rules for IrredundanceKind {
 
 fn is_irredundant(graph: &Graph, set: &[usize]) -> bool {
     let mut times = vec![0u32; graph.vertex_count()];
-    set.iter().flat_map(|&piece| graph.closed_neighbours(piece)).for_each(|v| times[v] += 1);
+    for v in set.iter().flat_map(|&piece| graph.closed_neighbours(piece)) {
+        times[v] += 1;
+    }
     set.iter().all(|&piece| graph.closed_neighbours(piece).any(|v| times[v] == 1))
 }
 
 /// Whether no piece can join an irredundant set. One that could would be next to an undominated vertex.
 fn is_maximal(graph: &Graph, set: &[usize]) -> bool {
     let mut is_open = vec![true; graph.vertex_count()];
-    set.iter().flat_map(|&piece| graph.closed_neighbours(piece)).for_each(|v| is_open[v] = false);
+    for v in set.iter().flat_map(|&piece| graph.closed_neighbours(piece)) {
+        is_open[v] = false;
+    }
     let mut newcomers =
         (0..is_open.len()).filter(|&v| is_open[v]).flat_map(|v| graph.closed_neighbours(v));
     !newcomers.any(|vertex| is_irredundant(graph, &[set, &[vertex]].concat()))
@@ -190,7 +195,8 @@ pub(super) fn is_narrow(query: &Query) -> bool {
 
 /// A problem whose costliest solutions are the largest sets, each once for every choice of its witnesses.
 fn by_witnesses(query: &Query, terms: Terms) -> Result<Plan, Error> {
-    let (graph, mut draft) = (&query.graph, query.draft(0, 0, 0)?);
+    let graph = &query.graph;
+    let mut draft = query.draft(0, 0, 0)?;
     let [own, state] = ["vertex", "state"].map(|family| move |vertex| Label::new(family, vertex));
     check_entries(graph)?;
     draft
@@ -216,7 +222,8 @@ fn by_witnesses(query: &Query, terms: Terms) -> Result<Plan, Error> {
 
 /// The climb to the largest sets.
 pub(super) fn ladder(query: &Query, is_open: bool) -> Ladder {
-    let (graph, room) = (&query.graph, query.allowed().count());
+    let graph = &query.graph;
+    let room = query.allowed().count();
     let least = (0..graph.vertex_count()).map(|vertex| graph.degree(vertex)).min().unwrap_or(0);
     let most = graph.vertex_count() + usize::from(is_open) - least;
     let why = format!("at most {most} pieces fit, since a private vertex has only one around it");
@@ -230,7 +237,8 @@ pub(super) fn encode(
     purpose: Purpose,
     terms: Terms,
 ) -> Result<Plan, Error> {
-    let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+    let graph = &query.graph;
+    let vertices = query.graph.vertex_count();
     if purpose == Purpose::AllSizes && query.is_single {
         return by_witnesses(query, terms);
     } else if purpose != Purpose::Export

@@ -85,7 +85,9 @@ impl<const W: usize> Room<W> {
         let vertices = 0..query.graph.vertex_count();
         order.extend(vertices.clone().filter(|&vertex| !query.allows(vertex)));
         let mut places = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place);
+        for (place, &vertex) in order.iter().enumerate() {
+            places[vertex] = place;
+        }
         let reach = |&v: &usize| SmallSet::of(terms.reach(&query.graph, v).map(|v| places[v]));
         let reach = order.iter().map(reach).collect();
         let room = Arc::new(Room::<W> { size, all: SmallSet::of(vertices), reach });
@@ -102,13 +104,16 @@ impl<const W: usize> Room<W> {
         pieces: impl Fn() -> I,
         mut among: SmallSet<W>,
     ) -> Option<(SmallSet<W>, SmallSet<W>)> {
-        let (mut once, mut twice) = (SmallSet::EMPTY, SmallSet::EMPTY);
+        let mut once = SmallSet::EMPTY;
+        let mut twice = SmallSet::EMPTY;
         for reach in pieces().map(|piece| self.reach[piece]) {
             (once, twice) = (once.or(reach), twice.or(once.and(reach)));
         }
         let open = self.all.without(once);
         for mut private in pieces().map(|piece| self.reach[piece].without(twice)) {
-            (private != SmallSet::EMPTY).then_some(())?;
+            if !(private != SmallSet::EMPTY) {
+                return None;
+            }
             let mut robbers = among;
             while robbers != SmallSet::EMPTY
                 && let Some(vertex) = private.first()
@@ -118,36 +123,42 @@ impl<const W: usize> Room<W> {
             }
             among = among.without(robbers);
         }
-        among
-            .for_each(|vertex| among.flip(vertex, self.reach[vertex].and(open) == SmallSet::EMPTY));
+        let before = among;
+        for vertex in before.members() {
+            among.flip(vertex, self.reach[vertex].and(open) == SmallSet::EMPTY);
+        }
         Some((among, open))
     }
 
     fn is_too_small(&self, node: &Node<'_>) -> bool {
-        let (live, to_come) =
-            (SmallSet::of(node.live()), self.size.saturating_sub(node.chosen().len()));
+        let live = SmallSet::of(node.live());
+        let to_come = self.size.saturating_sub(node.chosen().len());
         let Some((mut candidates, mut open)) = self.candidates(|| node.chosen(), live) else {
             return true;
         };
         let mut before = SmallSet::EMPTY;
         while to_come > 1 && open != before && open.len().min(candidates.len()) >= to_come {
-            (candidates, before) = (self.strike(candidates, open, to_come), open);
+            candidates = self.strike(candidates, open, to_come);
+            before = open;
             open = self.strike(open, candidates, to_come);
         }
         if open.len().min(candidates.len()) < to_come {
             return true;
         }
-        live.without(candidates).for_each(|vertex| node.rule_out(vertex));
+        for vertex in live.without(candidates).members() {
+            node.rule_out(vertex);
+        }
         false
     }
 
     /// The members of a set that reach one of the others, and miss at least `to_come - 1`.
-    fn strike(&self, mut set: SmallSet<W>, others: SmallSet<W>, to_come: usize) -> SmallSet<W> {
+    fn strike(&self, set: SmallSet<W>, others: SmallSet<W>, to_come: usize) -> SmallSet<W> {
+        let mut kept = set;
         let most = (others.len() + 1).saturating_sub(to_come);
-        set.for_each(|v| {
+        for v in set.members() {
             let fits = (1..=most).contains(&others.and(self.reach[v]).len());
-            set.flip(v, !fits);
-        });
-        set
+            kept.flip(v, !fits);
+        }
+        kept
     }
 }

@@ -50,7 +50,8 @@ impl Table {
             }
         }
         while let Some(state) = settled.pop_front() {
-            let (arrival, waiter) = (state as usize / squares, state as usize % squares);
+            let arrival = state as usize / squares;
+            let waiter = state as usize % squares;
             let remaining = plies[state as usize];
             let safe = &safe[waiter];
             if !safe[arrival] {

@@ -51,10 +51,12 @@ pub(crate) fn set(query: &Query, rules: SetRules) -> Result<Definition, Error> {
     if let Some(size) = query.size {
         add(&mut draft, "the number of pieces".into(), size, 0..graph.vertex_count());
     }
-    for vertex in (0..graph.vertex_count()).filter(|_| rules.dominates) {
-        let how = if rules.is_total { "attacked" } else { "attacked or occupied" };
-        let near = graph.neighbours(vertex).chain((!rules.is_total).then_some(vertex));
-        add(&mut draft, format!("{} is {how}", name(graph, vertex)), 1.., near);
+    if rules.dominates {
+        for vertex in 0..graph.vertex_count() {
+            let how = if rules.is_total { "attacked" } else { "attacked or occupied" };
+            let near = graph.neighbours(vertex).chain((!rules.is_total).then_some(vertex));
+            add(&mut draft, format!("{} is {how}", name(graph, vertex)), 1.., near);
+        }
     }
     for clique in if rules.is_independent { cliques(graph) } else { Vec::new() } {
         add(&mut draft, format!("at most one piece on {}", names(graph, &clique)), ..=1, clique);
@@ -81,7 +83,8 @@ pub(crate) fn set(query: &Query, rules: SetRules) -> Result<Definition, Error> {
 /// Colours are numbered by first appearance, so that a colouring is one solution. Without a size, each
 /// of `colours` costs 1 if it is used.
 pub(crate) fn colouring(query: &Query, colours: usize) -> Result<Definition, Error> {
-    let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+    let graph = &query.graph;
+    let vertices = query.graph.vertex_count();
     let option = move |vertex: usize, colour: usize| vertex * colours + colour;
     check_size(0, 0, ((vertices + colours) as u64).saturating_mul((vertices * colours) as u64))?;
     let mut draft = Draft::with_colours();
@@ -111,26 +114,29 @@ pub(crate) fn colouring(query: &Query, colours: usize) -> Result<Definition, Err
             let earlier = (0..vertex).map(|earlier| option(earlier, colour - 1));
             let others =
                 (0..colours).filter(|&other| other != colour).map(|other| option(vertex, other));
-            let (name, before) = (name(graph, vertex), colour - 1);
+            let name = name(graph, vertex);
+            let before = colour - 1;
             let sentence =
                 format!("colour {before} appears before {name}, or {name} has not colour {colour}");
             add(&mut draft, sentence, 1.., earlier.chain(others));
         }
     }
-    for colour in (0..colours).filter(|_| query.size.is_none()) {
-        let [state, said] = ["whether colour", "it is said whether colour"]
-            .map(|start| Sentence(format!("{start} {colour} is used")));
-        draft.secondary([state.clone()]).primary([said.clone()]);
-        for (is_used, how) in [(0, "not used"), (1, "used")] {
-            let sentence = Sentence(format!("colour {colour} is {how}"));
-            let choice = Choice::helper("colours").tagged(is_used);
-            draft
-                .option(Meaning { choice, sentence }, [said.clone()])
-                .colour(state.clone(), is_used)
-                .cost(is_used as i64);
-        }
-        for vertex in 0..vertices {
-            draft.amend(option(vertex, colour)).colour(state.clone(), 1);
+    if query.size.is_none() {
+        for colour in 0..colours {
+            let [state, said] = ["whether colour", "it is said whether colour"]
+                .map(|start| Sentence(format!("{start} {colour} is used")));
+            draft.secondary([state.clone()]).primary([said.clone()]);
+            for (is_used, how) in [(0, "not used"), (1, "used")] {
+                let sentence = Sentence(format!("colour {colour} is {how}"));
+                let choice = Choice::helper("colours").tagged(is_used);
+                draft
+                    .option(Meaning { choice, sentence }, [said.clone()])
+                    .colour(state.clone(), is_used)
+                    .cost(is_used as i64);
+            }
+            for vertex in 0..vertices {
+                draft.amend(option(vertex, colour)).colour(state.clone(), 1);
+            }
         }
     }
     let sense = query.size.is_none().then_some(Sense::Least);
@@ -141,7 +147,8 @@ pub(crate) fn colouring(query: &Query, colours: usize) -> Result<Definition, Err
 /// unless its number is given.
 pub(crate) fn armies(query: &Query, black: Option<usize>) -> Result<Definition, Error> {
     const ARMIES: [&str; 2] = ["white", "black"];
-    let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+    let graph = &query.graph;
+    let vertices = query.graph.vertex_count();
     let mut draft = Draft::with_colours();
     for (group, army) in ARMIES.into_iter().enumerate() {
         for vertex in 0..vertices {
@@ -195,8 +202,10 @@ fn add_equal_sizes(draft: &mut Draft, vertices: usize) {
         let sentence = Sentence(format!("each army has {size} pieces"));
         let mut option =
             draft.option(Meaning { choice: Choice::helper("size"), sentence }, [one_size.clone()]);
-        for total in totals.iter().filter(|_| size < most) {
-            option = option.amount(Sentence(total.clone()), most - size);
+        if size < most {
+            for total in &totals {
+                option = option.amount(Sentence(total.clone()), most - size);
+            }
         }
     }
 }

@@ -80,7 +80,9 @@ impl Group {
         }
         let mut label = vec![None; vertices];
         for (number, group) in groups.iter().enumerate() {
-            group.iter().for_each(|&vertex| label[vertex] = Some(number));
+            for &vertex in group {
+                label[vertex] = Some(number);
+            }
         }
         let sends = |map: Map<'_>, target: &dyn Fn(usize) -> Option<usize>| {
             let lands = |number, v: usize| label[map(v)].is_some_and(|l| Some(l) == target(number));
@@ -97,9 +99,11 @@ impl Group {
 
     /// The index of the subgroup whose elements pass a test.
     fn index(&self, test: impl Fn(Map<'_>) -> bool) -> u64 {
-        let (mut all, mut passed) = (0, 0);
+        let mut all = 0;
+        let mut passed = 0;
         self.any(|map| {
-            (all, passed) = (all + 1, passed + u64::from(test(map)));
+            all += 1;
+            passed += u64::from(test(map));
             false
         });
         all / passed
@@ -114,7 +118,8 @@ impl Group {
 
 /// Those of a problem with an option for each vertex and an item for each edge.
 fn automorphisms(query: &Query) -> Result<(Vec<Vec<u32>>, Elements), Error> {
-    let (graph, mut builder) = (&query.graph, Builder::new());
+    let graph = &query.graph;
+    let mut builder = Builder::new();
     let edge = |u: usize, v: usize| (u.min(v), u.max(v));
     builder.primary_times(graph.edges(), ..).primary((0..graph.vertex_count()).map(|v| (v, v)));
     for vertex in 0..graph.vertex_count() {

@@ -222,7 +222,9 @@ impl Instance {
         let Some(marginals) = report.marginals() else { return report };
         let mut sums = vec![Count::default(); self.query.graph.vertex_count()];
         for (choice, count) in plan.problem.payloads().iter().zip(marginals) {
-            choice.vertex().inspect(|&vertex| sums[vertex] += count);
+            if let Some(vertex) = choice.vertex() {
+                sums[vertex] += count;
+            }
         }
         report.with_marginals(sums)
     }
@@ -334,7 +336,9 @@ impl Instance {
 
     /// The placement, if the groups are one by the definition.
     pub fn check(&self, mut groups: Groups) -> Option<Placement> {
-        groups.iter_mut().for_each(|group| group.sort_unstable());
+        for group in &mut groups {
+            group.sort_unstable();
+        }
         let value =
             self.query.admits(&groups).then(|| self.rules.score(&self.query, &groups))??;
         Some(Placement {
@@ -360,9 +364,10 @@ impl Instance {
 
 /// The report, unless one of its solutions has failed its check.
 pub(super) fn checked(report: Report<Option<Placement>>) -> Result<Report<Placement>, Error> {
-    match report.solutions().iter().all(Option::is_some) {
-        true => Ok(report.map(|placement| placement.expect("all are there"))),
-        false => Err(Error::internal(UNSOUND)),
+    if report.solutions().iter().all(Option::is_some) {
+        Ok(report.map(|placement| placement.expect("all are there")))
+    } else {
+        Err(Error::internal(UNSOUND))
     }
 }
 

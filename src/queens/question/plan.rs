@@ -107,7 +107,8 @@ impl Plan {
     /// The same with the graph's edges as items that ask nothing, so that the problem's own
     /// automorphisms are those of the query. That is checked.
     pub(super) fn with_graph(self, query: &Query) -> Result<Plan, Error> {
-        let (graph, vertices) = (&query.graph, query.graph.vertex_count());
+        let graph = &query.graph;
+        let vertices = query.graph.vertex_count();
         let Some(group) = query.group.as_ref().filter(|_| self.problem.option_count() > 0) else {
             return Ok(Plan { symmetric: false, ..self });
         };
@@ -146,7 +147,9 @@ impl Plan {
     {
         let pieces: Arc<[_]> = self.problem.payloads().iter().map(Choice::vertex).collect();
         let make = move || -> Hook {
-            let (pieces, mut test, mut set) = (pieces.clone(), make(), Vec::new());
+            let pieces = pieces.clone();
+            let mut test = make();
+            let mut set = Vec::new();
             Box::new(move |node| {
                 set.clear();
                 set.extend(node.chosen().filter_map(|option| pieces[option]));

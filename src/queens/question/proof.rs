@@ -72,14 +72,16 @@ fn options_of(definition: &Definition, placement: &Placement) -> Result<Vec<usiz
         // Colours are numbered by first appearance.
         groups.sort_unstable();
     }
-    let (mut given, mut forbidden) = (Vec::new(), Vec::new());
+    let mut given = Vec::new();
+    let mut forbidden = Vec::new();
     for (option, meaning) in definition.problem.payloads().iter().enumerate() {
         let Some((vertex, group)) = meaning.choice.vertex().zip(meaning.choice.group()) else {
             continue;
         };
-        match groups.get(group).is_some_and(|group| group.binary_search(&vertex).is_ok()) {
-            true => given.push(option),
-            false => forbidden.push(option),
+        if groups.get(group).is_some_and(|group| group.binary_search(&vertex).is_ok()) {
+            given.push(option)
+        } else {
+            forbidden.push(option)
         }
     }
     let solution = definition.problem.solver().given(given).forbid(forbidden).first()?;

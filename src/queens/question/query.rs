@@ -208,7 +208,9 @@ impl Query {
         };
         let mut marks: Vec<u8> =
             (0..self.allowed.len()).map(|v| u8::from(self.allows(v))).collect();
-        self.given.iter().for_each(|&vertex| marks[vertex] += 2);
+        for &vertex in &self.given {
+            marks[vertex] += 2;
+        }
         board.stabiliser(&marks, shifts)
     }
 

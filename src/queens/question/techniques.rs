@@ -23,6 +23,8 @@ pub(crate) struct Techniques {
     pub sizes_as_costs: bool,
     /// The least sum of a board's sides from which it has frames.
     pub frames_from: usize,
+    /// The most colour classes that are listed.
+    pub most_classes: u64,
     /// Leaving the symmetry of rooks and bishops to the solver, which finds more than the board has.
     pub detected_lines: bool,
     /// Going through all the sets of a size, where those are few.
@@ -43,6 +45,7 @@ impl Techniques {
         constructions: true,
         sizes_as_costs: true,
         frames_from: 29,
+        most_classes: 80_000,
         detected_lines: true,
         few_sets: true,
         exact_ranks: true,

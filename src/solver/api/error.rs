@@ -132,7 +132,8 @@ impl CheckpointError {
         path: Option<&Path>,
         message: impl Into<String>,
     ) -> CheckpointError {
-        let (path, message) = (path.map(Path::to_owned), message.into());
+        let path = path.map(Path::to_owned);
+        let message = message.into();
         CheckpointError { path, line: None, message, writing: false }
     }
 

@@ -54,7 +54,8 @@ impl<'p, I, P, C> Solution<'p, I, P, C> {
     where
         P: Clone,
     {
-        let (payloads, cost) = (self.payloads().cloned().collect(), self.cost());
+        let payloads = self.payloads().cloned().collect();
+        let cost = self.cost();
         OwnedSolution { options: self.options, payloads, cost }
     }
 
@@ -75,7 +76,8 @@ impl<'p, I, P, C> Solution<'p, I, P, C> {
 #[cfg(feature = "serde")]
 impl<I, P: serde::Serialize, C> serde::Serialize for Solution<'_, I, P, C> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (options, payloads) = (self.options.clone(), self.payloads().collect());
+        let options = self.options.clone();
+        let payloads = self.payloads().collect();
         OwnedSolution::<&P> { options, payloads, cost: self.cost() }.serialize(serializer)
     }
 }

@@ -63,14 +63,18 @@ mod tests {
 
     #[test]
     fn a_list_stays_sorted_whatever_happens_to_its_end() {
-        let (mut random, mut list) = (Random::new(1), Vec::<u32>::new());
-        let (mut sorted, mut old) = (Vec::new(), Vec::new());
+        let mut random = Random::new(1);
+        let mut list = Vec::<u32>::new();
+        let mut sorted = Vec::new();
+        let mut old = Vec::new();
         for round in 0..3000 {
             let reach = if round % 100 == 0 { 600 } else { 30 };
             list.truncate(list.len().saturating_sub(random.below(reach)));
             for _ in 0..random.below(45) {
                 let option = random.below(700) as u32;
-                list.extend((!list.contains(&option)).then_some(option));
+                if !list.contains(&option) {
+                    list.push(option);
+                }
             }
             super::resort(&mut sorted, &mut old, &list);
             let mut expected: Vec<usize> = list.iter().map(|&option| option as usize).collect();

@@ -84,7 +84,8 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     /// If the question has a mistake in it, and [`Error::Stopped`] at a limit that comes before any reason.
     #[doc(alias = "why", alias = "core", alias = "infeasible")]
     pub fn explain(&self) -> Result<Option<Explanation<'p, I>>, Error> {
-        let (query, subject) = (self.question().query()?, Subject::new("cover", 0));
+        let query = self.question().query()?;
+        let subject = Subject::new("cover", 0);
         let reason = goals::explain(&query, &mut Session::unsaved(&self.settings, subject)?)?;
         Ok(reason.map(|reason| Explanation::new(self.problem, reason)))
     }
@@ -117,7 +118,9 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     ///
     /// let mut builder = Builder::new();
     /// builder.primary_times(["any"], ..);
-    /// (0..64).for_each(|option| _ = builder.option(option, ["any"]));
+    /// for option in 0..64 {
+    ///     builder.option(option, ["any"]);
+    /// }
     /// let subsets = builder.build()?;
     ///
     /// let solver = subsets.solver().with(Settings::new().node_limit(1000));
@@ -235,7 +238,8 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
     where
         V: FnMut(&Solution<'p, I, P, C>) -> ControlFlow<()>,
     {
-        let (mut solution, mut last) = (Solution::new(self.problem, &[]), Vec::new());
+        let mut solution = Solution::new(self.problem, &[]);
+        let mut last = Vec::new();
         move |options| {
             solution.change(&mut last, options);
             visitor(&solution)

@@ -47,9 +47,10 @@ impl Automorphisms {
         let budget = &mut WorkBudget::new(work, halt).with_memory(settings.memory / 4);
         let Some(group) = Isomorphisms::of(model, &mark, budget).map(Arc::new) else {
             limits.check()?;
-            let cause = match budget.is_out_of_memory {
-                true => "its generators need more memory than is allowed",
-                false => "it is too hard to find",
+            let cause = if budget.is_out_of_memory {
+                "its generators need more memory than is allowed"
+            } else {
+                "it is too hard to find"
             };
             return Err(Error::invalid(format!(
                 "the whole group of symmetries was not found, so the classes under it are unknown: {cause}"
@@ -65,7 +66,8 @@ impl Automorphisms {
         needs_list: bool,
         limits: &Limits,
     ) -> Result<(), Error> {
-        let (options, order) = (query.model.option_count(), self.order());
+        let options = query.model.option_count();
+        let order = self.order();
         let fits = order <= Symmetry::most_elements(options) as u64;
         if fits && (needs_list || order <= LISTED) {
             let generators: Vec<Vec<u32>> = self.group.generators().collect();
@@ -82,7 +84,9 @@ impl Automorphisms {
                  saved, sharded, ranked, estimated or iterated over"
             )));
         } else {
-            (query.group, query.classes, query.unlisted) = (None, false, Some(self.group));
+            query.group = None;
+            query.classes = false;
+            query.unlisted = Some(self.group);
         }
         Ok(())
     }

@@ -248,9 +248,10 @@ impl Family {
         let price = if holds { -1 } else { 1 };
         let detours = self.detours_by(&|option| price * i128::from(marks[option as usize]));
         let marked = marks.iter().filter(|&&mark| mark).count() as i128;
-        let dag = match detours.least == (price * marked).min(0) && !self.graph.dag.is_empty() {
-            true => whole(|budget| detours.cheapest(&self.graph.dag, budget)),
-            false => Dag::empty(),
+        let dag = if detours.least == (price * marked).min(0) && !self.graph.dag.is_empty() {
+            whole(|budget| detours.cheapest(&self.graph.dag, budget))
+        } else {
+            Dag::empty()
         };
         let counts = whole(|budget| Counts::new(&dag, Vec::new(), budget));
         Family { graph: Arc::new(Ranked { dag, counts }), costs: self.costs.clone() }

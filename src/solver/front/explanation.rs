@@ -47,7 +47,8 @@ impl<'p, I> Explanation<'p, I> {
                 let weighed = problem.items().zip(&weights).filter(|(_, weight)| **weight != 0);
                 new.items = weighed.map(|((item, _), _)| item).collect();
                 weights.retain(|&weight| weight != 0);
-                (new.weights, new.modulus) = (Some(weights), modulus);
+                new.weights = Some(weights);
+                new.modulus = modulus;
             }
             Reason::Core(items, givens) => {
                 new.items = items.iter().map(|&item| &problem.items[item as usize]).collect();
@@ -97,7 +98,8 @@ impl<I: fmt::Debug> fmt::Display for Explanation<'_, I> {
             list(f, "given options", &self.given)?;
             return list(f, "forbidden options", &self.forbidden);
         };
-        let (total, mut kinds) = (self.total, BTreeMap::<_, Vec<_>>::new());
+        let total = self.total;
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
         match self.modulus.map(i128::from) {
             Some(m) => {
                 write!(f, "Modulo {m}, each option weighs 0 and the items {}", total.rem_euclid(m))
@@ -108,15 +110,22 @@ impl<I: fmt::Debug> fmt::Display for Explanation<'_, I> {
             None => write!(f, "Each option weighs 0 or more, and the items at most {total}"),
         }?;
         write!(f, ", with these weights:")?;
-        weights.for_each(|(item, weight)| kinds.entry(weight).or_default().push(item));
-        kinds.iter().rev().try_for_each(|(weight, items)| list(f, &format!("{weight:+}"), items))
+        for (item, weight) in weights {
+            kinds.entry(weight).or_default().push(item);
+        }
+        for (weight, items) in kinds.iter().rev() {
+            list(f, &format!("{weight:+}"), items)?;
+        }
+        Ok(())
     }
 }
 
 fn list(f: &mut fmt::Formatter<'_>, title: &str, members: &[impl fmt::Debug]) -> fmt::Result {
     let Some((first, rest)) = members.split_first() else { return Ok(()) };
     write!(f, "\n  {title}: {first:?}")?;
-    rest.iter().take(NAMED - 1).try_for_each(|member| write!(f, ", {member:?}"))?;
+    for member in rest.iter().take(NAMED - 1) {
+        write!(f, ", {member:?}")?;
+    }
     match members.len().checked_sub(NAMED) {
         Some(more @ 1..) => write!(f, " and {more} more"),
         _ => Ok(()),

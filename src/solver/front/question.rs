@@ -35,7 +35,8 @@ impl<'s, 'p> Question<'s, 'p> {
 
     /// The query, with the whole group if that is asked for, and the settings for what time is left.
     pub fn prepare(&self, needs_list: bool) -> Result<(Query<'p>, Cow<'s, Settings>), Error> {
-        let (mut query, settings) = (self.query()?, self.settings);
+        let mut query = self.query()?;
+        let settings = self.settings;
         if !self.request.isomorphism {
             return Ok((query, Cow::Borrowed(settings)));
         }

@@ -201,7 +201,9 @@ impl<'p, I, P, C> Solver<'p, I, P, C> {
             let mut hook = make();
             move |node: &Node<'_>| node.live().next().is_none() && hook(node)
         });
-        solver.request.pruners.last_mut().into_iter().for_each(|last| last.is_filter = true);
+        if let Some(last) = solver.request.pruners.last_mut() {
+            last.is_filter = true;
+        }
         solver
     }
 

@@ -45,8 +45,11 @@ pub(in crate::solver) fn backbone(
     let limit = base.cost(&first);
     let few = within::search(&base, session, Goal::Several(2), limit)?.complete()?.solutions;
     // By option: how many of the solutions seen hold it.
-    let (mut times, mut seen) = (vec![0; query.model.option_count()], few.len());
-    few.iter().flatten().for_each(|&option| times[option as usize] += 1);
+    let mut times = vec![0; query.model.option_count()];
+    let mut seen = few.len();
+    for &option in few.iter().flatten() {
+        times[option as usize] += 1;
+    }
     let mut backbone = Backbone { always: Vec::new(), never: Vec::new() };
     for option in query.model.options() {
         let (claim, list) = match times[option as usize] {
@@ -61,7 +64,9 @@ pub(in crate::solver) fn backbone(
         };
         base.givens.pop();
         if let Some(options) = other {
-            options.iter().for_each(|&option| times[option as usize] += 1);
+            for &option in &options {
+                times[option as usize] += 1;
+            }
             seen += 1;
         } else {
             list.push(option as usize);

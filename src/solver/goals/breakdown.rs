@@ -78,7 +78,9 @@ fn few_orbits(query: &Query<'_>, session: &Session) -> Option<Vec<Vec<u32>>> {
             None => return None,
         }
     }
-    orbits.extend((!links.chosen().is_empty()).then(|| links.chosen().to_vec()));
+    if !links.chosen().is_empty() {
+        orbits.push(links.chosen().to_vec());
+    }
     Some(orbits)
 }
 

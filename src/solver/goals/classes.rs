@@ -99,7 +99,8 @@ fn burnside(
     witness: bool,
 ) -> Result<Report<Vec<u32>>, Error> {
     let mut report = factors::count(&query.narrowed([]), session, i128::MAX, witness)?;
-    let (mut sum, method) = (report.count.take().unwrap_or_default(), session.known.method);
+    let mut sum = report.count.take().unwrap_or_default();
+    let method = session.known.method;
     let mut links = Links::new(query.model, &query.guide);
     if !sum.is_zero() && links.follow(query.root().steps()) {
         let live = links.live_options();
@@ -115,7 +116,8 @@ fn burnside(
             let least = orbits(query.model.option_count(), &[group.element(element)]);
             let (model, _) = fixed(query.model, (&live, links.used()), &least);
             let model = &fixed_problem(&session.store.scheme, query.model, model);
-            let (compiled, guide) = (Arc::default(), Guide::default());
+            let compiled = Arc::default();
+            let guide = Guide::default();
             let smaller =
                 Query { model, compiled, guide, givens: Vec::new(), ..query.narrowed([]) };
             let counted = factors::count(&smaller, session, i128::MAX, false)?;
@@ -141,11 +143,14 @@ fn sift(
     (limit, nodes): (i128, u64),
     visitor: &mut Visitor<'_>,
 ) -> Result<Report<Vec<u32>>, Error> {
-    let (all, limits) = (query.narrowed([]), session.account.limits.clone());
+    let all = query.narrowed([]);
+    let limits = session.account.limits.clone();
     let total = session.attempt(nodes, |side| factors::count(&all, side, limit, false))?;
     let mut unseen = total.count.filter(|_| total.stop.is_none());
-    let (most, halt) = (session.solution_limit(), &mut || limits.reached().is_some());
-    let (mut seen, mut stop) = (BTreeSet::new(), (most == Some(0)).then_some(Stop::Solutions));
+    let most = session.solution_limit();
+    let halt = &mut || limits.reached().is_some();
+    let mut seen = BTreeSet::new();
+    let mut stop = (most == Some(0)).then_some(Stop::Solutions);
     if stop.is_none() && !unseen.as_ref().is_some_and(Count::is_zero) {
         let setup = all.task(&session.settings, session.settings.engines, Goal::All).setup;
         let work = setup.tuning.prefix_work;
@@ -174,6 +179,8 @@ fn sift(
         let listed = session.aside(|side| side.assisted(list))?;
         stop = stop.or(listed.stop.filter(|&stop| stop != Stop::Visitor));
     }
-    stop.inspect(|&stop| session.account.stopped(stop));
+    if let Some(stop) = stop {
+        session.account.stopped(stop);
+    }
     Ok(Report { stop, count: Some((seen.len() as u64).into()), ..Report::default() })
 }

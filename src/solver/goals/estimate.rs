@@ -77,7 +77,9 @@ impl Estimate {
 
     fn exact(nodes: u64, seconds: Option<f64>, fingerprint: u128) -> Estimate {
         let nodes = nodes as f64;
-        let (nodes_error, solutions, solutions_error) = (0.0, 0.0, 0.0);
+        let nodes_error = 0.0;
+        let solutions = 0.0;
+        let solutions_error = 0.0;
         Estimate { nodes, nodes_error, solutions, solutions_error, seconds, probes: 0, fingerprint }
     }
 }
@@ -101,7 +103,8 @@ impl Moments {
 
     /// The mean, and its relative standard error.
     fn mean(&self, n: u64) -> (f64, f64) {
-        let (n, Moments(sum, squares)) = (n as f64, self);
+        let n = n as f64;
+        let Moments(sum, squares) = self;
         let error = ((n * squares / (sum * sum) - 1.0).max(0.0) / (n - 1.0)).sqrt();
         (sum / n, if *sum > 0.0 && squares.is_finite() { error } else { f64::INFINITY })
     }
@@ -213,7 +216,8 @@ fn probe(search: &Search<'_>, session: &mut Session) -> Result<(Mean, Mean, u64)
     let mut collector = Collector::counting(search);
     let mut random = Random::new(session.settings.seed);
     let (mut nodes, mut solutions) = <(Moments, Moments)>::default();
-    let (mut probes, mut work) = (0, 0);
+    let mut probes = 0;
+    let mut work = 0;
     while probes < 8 || work < 6 * tuning.last_slice && probes < 1 << 14 {
         let mut sums = (0.0, 0.0);
         let mut next = pick(&pieces, &mut random);

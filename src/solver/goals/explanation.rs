@@ -97,7 +97,8 @@ fn core(
     mut core: Vec<Demand>,
     work: u64,
 ) -> Result<Reason, Error> {
-    let (end, mut run) = (session.account.total_work() + TRIES.0 * work + TRIES.1, core.len());
+    let end = session.account.total_work() + TRIES.0 * work + TRIES.1;
+    let mut run = core.len();
     let budget = Budget::work(TRY.0 * work + TRY.1);
     while run > 1 {
         run = run.div_ceil(2);
@@ -107,9 +108,10 @@ fn core(
             && session.account.check().is_none()
         {
             let rest = [&core[..start], &core[core.len().min(start + run)..]].concat();
-            match session.attempt_for(budget, |side| is_refuted(query, side, &rest))? {
-                true => core = rest,
-                false => start += run,
+            if session.attempt_for(budget, |side| is_refuted(query, side, &rest))? {
+                core = rest
+            } else {
+                start += run
             }
         }
     }
@@ -118,7 +120,8 @@ fn core(
 }
 
 fn sorted(demands: &[Demand]) -> (Vec<u32>, Vec<Decision>) {
-    let (mut items, mut givens) = (Vec::new(), Vec::new());
+    let mut items = Vec::new();
+    let mut givens = Vec::new();
     for demand in demands {
         match *demand {
             Demand::Item(item) => items.push(item),
@@ -129,9 +132,14 @@ fn sorted(demands: &[Demand]) -> (Vec<u32>, Vec<Decision>) {
 }
 
 fn is_refuted(query: &Query<'_>, session: &mut Session, demands: &[Demand]) -> Result<bool, Error> {
-    let ((items, givens), mut model) = (sorted(demands), query.model.unhashed());
-    model.items.iter_mut().for_each(|item| item.lo = 0);
-    items.iter().for_each(|&item| model.items[item as usize] = query.model.items[item as usize]);
+    let (items, givens) = sorted(demands);
+    let mut model = query.model.unhashed();
+    for item in &mut model.items {
+        item.lo = 0;
+    }
+    for &item in &items {
+        model.items[item as usize] = query.model.items[item as usize];
+    }
     session.account.spend("explanation", 0, 200 * model.entries.len() as u64);
     let relaxed = Query { model: &model, compiled: Arc::default(), givens, ..query.clone() };
     let report = within::search(&relaxed, session, Goal::First, i128::MAX)?;

@@ -19,7 +19,9 @@ use crate::sort;
 
 /// The question about one factor.
 fn about<'f>(factor: &'f Part, whole: &Query<'f>) -> Query<'f> {
-    let (model, compiled, guide) = (&factor.model, Arc::default(), Guide::default());
+    let model = &factor.model;
+    let compiled = Arc::default();
+    let guide = Guide::default();
     Query { model, compiled, guide, incumbent: None, ..whole.narrowed([]) }
 }
 
@@ -82,7 +84,8 @@ fn multiply(
     }
     witness.sort_unstable();
     // Every factor has a solution, so at any stop the product is a true lower bound.
-    let (mut product, mut stop) = (Count::from(1), None);
+    let mut product = Count::from(1);
+    let mut stop = None;
     for factor in factors {
         let counted = ask(session, factor, Goal::Count)?;
         product = product * counted.count.unwrap_or_default().max(1.into());
@@ -98,7 +101,9 @@ fn split(model: &Model, smallest: usize) -> Option<Vec<Part>> {
     let roots = parts::components(model);
     let root_of = |option| Some(roots[model.row(option).first()?.item as usize] as usize);
     let mut homes = vec![0; roots.len()];
-    model.options().filter_map(root_of).for_each(|root| homes[root] += 1);
+    for root in model.options().filter_map(root_of) {
+        homes[root] += 1;
+    }
     // Sizes give way to the numbers of factors. Factor 0 takes all the small components.
     let mut large = 0;
     for home in &mut homes {
@@ -111,7 +116,9 @@ fn split(model: &Model, smallest: usize) -> Option<Vec<Part>> {
     let homes: Vec<usize> = roots.iter().map(|&root| homes[root as usize]).collect();
     let mut factors = parts::deal(model, &homes, large + 1);
     // Stored counts name their factors without costs.
-    factors.iter_mut().for_each(|factor| factor.model.costs.clear());
+    for factor in &mut factors {
+        factor.model.costs.clear();
+    }
     sort::by_key(&mut factors, |factor| factor.options.len());
     Some(factors)
 }

@@ -204,7 +204,8 @@ impl Session {
         k: usize,
         search: &mut LevelSearch<'_, S>,
     ) -> Result<Report<S>, Error> {
-        let (mut ranked, mut level) = (Report::default(), ladder.bound);
+        let mut ranked = Report::default();
+        let mut level = ladder.bound;
         // A shard does not know the optimum, so for it every level may be past it.
         if self.shard().is_none() {
             ranked = self.descend(ladder, best, Goal::Best(k), search)?;
@@ -219,7 +220,8 @@ impl Session {
             let report = self.level(level, Goal::Best(k), true, search)?;
             ranked.solutions.extend(report.solutions.into_iter().take(room));
             ranked.costs.extend(report.costs.into_iter().take(room));
-            (ranked.stop, ranked.value) = (report.stop, ranked.value.or(report.value));
+            ranked.stop = report.stop;
+            ranked.value = ranked.value.or(report.value);
             ranked.bound = ranked.value.or(report.stop.map(|_| level));
             ranked = ranked.with_notes(report.notes);
             self.known.value = ranked.value;
@@ -280,7 +282,8 @@ impl Session {
         goal: Goal,
         search: &mut LevelSearch<'_, S>,
     ) -> Result<Report<S>, Error> {
-        let (last, mut theorems) = (best.value.unwrap_or(ladder.worst), Vec::new());
+        let last = best.value.unwrap_or(ladder.worst);
+        let mut theorems = Vec::new();
         let mut count = goal.counts().then_some(Count::ZERO);
         while let Some(level) = best.bound.filter(|&level| !ladder.is_better(last, level)) {
             let is_attained = best.value == Some(level);
@@ -301,7 +304,8 @@ impl Session {
                 let value = report.value.filter(|_| goal == Goal::First).or(Some(level));
                 return Ok(Report { value, bound: value, ..report }.with_notes(theorems));
             }
-            (best.stop, count) = (report.stop, report.count.or(count));
+            best.stop = report.stop;
+            count = report.count.or(count);
             if best.is_complete() {
                 best.bound = Some(level + ladder.step());
             }

@@ -96,7 +96,9 @@ fn best_to_list(query: &Query<'_>, session: &mut Session) -> Result<Report<Vec<u
 fn checked_incumbent(query: &Query<'_>, session: &mut Session) -> Result<Option<Found>, Error> {
     let Some(options) = &query.incumbent else { return Ok(None) };
     let mut decisions: Vec<_> = query.model.options().map(Decision::Out).collect();
-    options.iter().for_each(|&option| decisions[option as usize] = Decision::In(option));
+    for &option in options {
+        decisions[option as usize] = Decision::In(option);
+    }
     let only = query.narrowed(decisions);
     // Each run may bring another incumbent, so the check is not saved.
     let check = |side: &mut Session| within::search(&only, side, Goal::First, i128::MAX);

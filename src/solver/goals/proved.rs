@@ -89,7 +89,8 @@ fn find(query: &Query<'_>, session: &mut Session, goal: Goal) -> Result<Answer, 
             ..Report::default()
         });
     }
-    let (most, own) = (limits::PROVED_SOLUTIONS, session.settings.solution_limit);
+    let most = limits::PROVED_SOLUTIONS;
+    let own = session.settings.solution_limit;
     session.settings.solution_limit = own.into_iter().chain([most + 1]).min();
     session.settings.gap = 0.0;
     let report = session.assisted(|session| answer(query, session, goal, None))?;

@@ -17,10 +17,12 @@ pub(super) fn find(
     session: &mut Session,
     limit: i128,
 ) -> Result<Report<Vec<u32>>, Error> {
-    let (whole, mut random) = (query.model, Random::new(session.settings.seed));
+    let whole = query.model;
+    let mut random = Random::new(session.settings.seed);
     let mut options: Vec<u32> = whole.options().collect();
     random.shuffle(&mut options);
-    let (mut model, mut places) = (Model::new(), vec![0; options.len()]);
+    let mut model = Model::new();
+    let mut places = vec![0; options.len()];
     model.items.clone_from(&whole.items);
     for (place, &option) in (0..).zip(&options) {
         places[option as usize] = place;
@@ -28,7 +30,9 @@ pub(super) fn find(
             model.push_term(entry, amount);
         }
         model.end_option();
-        model.costs.extend((!whole.costs.is_empty()).then(|| whole.cost(option)));
+        if !whole.costs.is_empty() {
+            model.costs.push(whole.cost(option));
+        }
     }
     let moved = |given: &Decision| match *given {
         Decision::In(option) => Decision::In(places[option as usize]),

@@ -25,7 +25,8 @@ pub struct Limits {
 
 impl Limits {
     pub(in crate::solver) fn start(settings: &Settings) -> Limits {
-        let (time, cancel) = (settings.time_limit, settings.cancel.clone());
+        let time = settings.time_limit;
+        let cancel = settings.cancel.clone();
         Limits { clock: Clock::start(), time, cancel, nodes: None }
     }
 

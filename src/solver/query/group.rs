@@ -61,14 +61,16 @@ impl Group {
     /// One member of each set of those that are conjugate to it or to its inverse, with their number.
     /// They all fix equally many solutions. The result is `None` if the budget runs out.
     pub fn conjugacy_classes(&self, budget: &mut WorkBudget) -> Option<Vec<(u32, usize)>> {
-        let (mut is_seen, mut classes) = (vec![false; self.elements.len()], Vec::new());
+        let mut is_seen = vec![false; self.elements.len()];
+        let mut classes = Vec::new();
         for &member in &self.members {
             if is_seen[member as usize] {
                 continue;
             }
             let mut alike = 0;
             for &by in [0].iter().chain(&self.members) {
-                let (forth, back) = (self.element(by), self.element(self.inverses[by as usize]));
+                let forth = self.element(by);
+                let back = self.element(self.inverses[by as usize]);
                 budget.spend(8 * forth.len() + 200)?;
                 let image = |&option: &u32| forth[self.element(member)[option as usize] as usize];
                 let conjugate: Vec<u32> = back.iter().map(image).collect();
@@ -153,7 +155,9 @@ impl Judge {
     /// Turns to the piece that this cube is a part of.
     pub fn begin(&mut self, cube: &Cube) {
         self.ties = cube.ties.clone();
-        self.path.drain(..).for_each(|option| self.turns[option as usize] = OFF_PATH + option);
+        for option in self.path.drain(..) {
+            self.turns[option as usize] = OFF_PATH + option;
+        }
         for decision in cube.decisions().take(self.ties.prefix) {
             if let Decision::In(option) | Decision::Out(option) = decision
                 && self.turns[option as usize] >= OFF_PATH
@@ -174,11 +178,14 @@ impl Judge {
         let Judge { group, turns, shown, is_shown, .. } = self;
         for &element in self.ties.elements.iter() {
             // The image holds `o` exactly if the solution holds `forth[o]`.
-            let (forth, back) = (group.element(element), group.inverses[element as usize]);
+            let forth = group.element(element);
+            let back = group.inverses[element as usize];
             let back = group.element(back);
-            let (mut gained, mut lost) = (u32::MAX, u32::MAX);
+            let mut gained = u32::MAX;
+            let mut lost = u32::MAX;
             for &option in shown.iter() {
-                let (before, after) = (back[option as usize], forth[option as usize]);
+                let before = back[option as usize];
+                let after = forth[option as usize];
                 if !is_shown[before as usize] {
                     gained = gained.min(turns[before as usize]);
                 }
@@ -218,8 +225,12 @@ impl Judge {
     }
 
     fn mark(&mut self, options: &[u32]) {
-        self.shown.drain(..).for_each(|option| self.is_shown[option as usize] = false);
+        for option in self.shown.drain(..) {
+            self.is_shown[option as usize] = false;
+        }
         self.shown.extend(options.iter().filter(|&&option| self.guide.shows(option)));
-        self.shown.iter().for_each(|&option| self.is_shown[option as usize] = true);
+        for &option in &self.shown {
+            self.is_shown[option as usize] = true;
+        }
     }
 }

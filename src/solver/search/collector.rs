@@ -122,9 +122,10 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
             self.cost_limit = shared.keep(self.method, options);
             return Reply::More;
         };
-        let shown = match self.leads {
-            true => listing.show_in_turn(&self.search.query, options, *receiver),
-            false => listing.show_ahead(&self.search.query, options, *receiver),
+        let shown = if self.leads {
+            listing.show_in_turn(&self.search.query, options, *receiver)
+        } else {
+            listing.show_ahead(&self.search.query, options, *receiver)
         };
         match shown {
             Shown::Refused => shared.stop(self.search.limits.reached().unwrap_or(Stop::Visitor)),
@@ -171,7 +172,8 @@ impl Sink for Collector<'_, '_, '_> {
         let Some(class) = judge.map_or(Some(1), |judge| judge.class_size(options)) else {
             return Reply::More;
         };
-        let (worth, goal) = (self.worth(class), self.search.goal());
+        let worth = self.worth(class);
+        let goal = self.search.goal();
         let Some(shared) = self.shared.filter(|_| self.offers && goal != Goal::Count) else {
             self.seen += worth;
             if let Some(shared) = self.shared.filter(|_| self.wants_witness) {

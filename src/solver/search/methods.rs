@@ -125,7 +125,7 @@ pub(super) static METHODS: &[Entry] = &[
         serves: |search| weighted::serves(&search.task),
         setup: weighted::ENTRY_WORK,
         finding: Prospect::POOR,
-        counting: Prospect::new(24.0, 0.0, 96.0),
+        counting: Prospect::new(48.0, 0.0, 96.0),
         optimising: Prospect::POOR,
     },
     Entry {

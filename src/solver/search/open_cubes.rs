@@ -90,7 +90,8 @@ impl OpenCubes {
     pub fn give_back(&mut self, thread: usize, rest: impl IntoIterator<Item = Cube>, done: f64) {
         self.running.retain(|running| running.thread != thread);
         self.waiting.extend(rest);
-        (self.done, self.left) = (self.done + done, (self.left - done).max(0.0));
+        self.done += done;
+        self.left = (self.left - done).max(0.0);
     }
 
     /// Lets this many threads have its one cube at once, those that are running included.

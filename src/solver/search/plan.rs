@@ -7,10 +7,23 @@ use crate::methods::{Engine, Goal, orbits};
 use crate::solver::session::Session;
 use crate::solver::store::{Cut, Splitter, Stage};
 
+/// What a moment's search says of a problem with a listed group.
+enum Look {
+    /// It has no solution.
+    Empty,
+    /// Breaking its symmetry to the usual depth would cost more than that saves.
+    Small,
+    Large,
+}
+
+/// A small search expects to need at most this many first slices, and is cut down to this share.
+const SMALL_SLICES: f64 = 16.0;
+const SMALL_SHARE: f64 = 1.0 / 64.0;
+
 impl Search<'_> {
     /// Gives a new stage its cubes, unless a limit is reached. `key` is its name, if it is to be saved.
     pub(super) fn plan(&self, session: &mut Session, stage: &mut Stage, key: Option<u128>) {
-        let is_empty = self.is_plainly_empty(session, stage);
+        let look = self.first_look(session, stage);
         // Any other search looks for symmetry as it goes. Shards must agree on it beforehand.
         let detects = self.is_sharded && self.detects_at_once();
         let shared = session.store.checkpoint.as_ref().zip(key).filter(|_| detects);
@@ -22,13 +35,17 @@ impl Search<'_> {
                 stage.plan.clone_from(&roots);
             }
         }
-        stage.cubes = if is_empty { Some(Vec::new()) } else { self.split(session, roots) };
+        stage.cubes = match look {
+            Look::Empty => Some(Vec::new()),
+            Look::Small if !self.is_sharded => self.split(session, roots, Some(SMALL_SHARE)),
+            Look::Small | Look::Large => self.split(session, roots, None),
+        };
     }
 
     /// The cubes that are left once all symmetry has been used, the first of them last. The result is
     /// `None` if a limit was reached.
     pub fn final_cubes(&self, session: &Session) -> Option<Vec<Cube>> {
-        self.split(session, self.root_cubes(self.detects_at_once())?)
+        self.split(session, self.root_cubes(self.detects_at_once())?, None)
     }
 
     /// Whether the cubes of a detected group can stand for the question.
@@ -46,15 +63,16 @@ impl Search<'_> {
         Some(self.roots.clone().unwrap_or_else(|| vec![root]))
     }
 
-    /// Cuts the roots for a shard, or for a listed group.
-    fn split(&self, session: &Session, roots: Vec<Cube>) -> Option<Vec<Cube>> {
-        let (group, shard) = (self.group.as_deref(), session.shard());
+    /// Cuts the roots for a shard, or for a listed group, which is followed down to a `share` of the tree.
+    fn split(&self, session: &Session, roots: Vec<Cube>, share: Option<f64>) -> Option<Vec<Cube>> {
+        let group = self.group.as_deref();
+        let shard = session.shard();
         if group.is_none() && shard.is_none() {
             return Some(roots);
         }
         let version = session.store.scheme.cut.version;
-        let tuning = &session.settings.tuning;
-        Splitter::new(&self.query, group, shard, version, &self.limits, tuning).pieces(&roots)
+        let share = session.settings.tuning.symmetry_share.or(share);
+        Splitter::new(&self.query, group, shard, version, &self.limits, share).pieces(&roots)
     }
 
     /// What a merge compares, for the session's sharded search of this number.
@@ -69,42 +87,49 @@ impl Search<'_> {
         Cut { role: role.finish(), whole: whole.wide(key).finish() }
     }
 
-    /// Whether a moment's search shows that there is no solution, for less than breaking the
-    /// symmetry would cost.
-    fn is_plainly_empty(&self, session: &mut Session, stage: &mut Stage) -> bool {
+    fn first_look(&self, session: &mut Session, stage: &mut Stage) -> Look {
         let work = session.settings.tuning.first_slice;
         let has_nodes = session.account.budget().nodes > 16 * work;
         if self.group.is_none() || !has_nodes || !self.engines.allows(Engine::Backtracking) {
-            return false;
+            return Look::Large;
         }
         let budget = Budget { work, nodes: work };
         let mut backtracker = self.task.backtracker();
-        let spent = backtracker.run(&mut self.root(), budget, &mut UntilOne(self));
-        if spent.finished {
+        let mut cube = self.root();
+        let spent =
+            backtracker.run(&mut cube, budget, &mut Glance { search: self, has_found: false });
+        if spent.finished && spent.solutions.is_zero() {
             stage.totals.nodes += spent.nodes;
             session.account.spend(Engine::Backtracking.name(), spent.nodes, spent.work);
+            return Look::Empty;
         }
-        spent.finished
+        let done = if spent.finished { 1.0 } else { 1.0 - cube.remaining() };
+        let is_small = (spent.work as f64) < done * SMALL_SLICES * work as f64;
+        if is_small { Look::Small } else { Look::Large }
     }
 }
 
-/// A sink that ends the run at the first solution.
-struct UntilOne<'s, 'p>(&'s Search<'p>);
+/// A sink that ends the run soon after the first solution.
+struct Glance<'s, 'p> {
+    search: &'s Search<'p>,
+    has_found: bool,
+}
 
-impl Sink for UntilOne<'_, '_> {
+impl Sink for Glance<'_, '_> {
     fn listens(&self) -> bool {
         true
     }
 
     fn found(&mut self, _: &[u32]) -> Reply {
-        Reply::Refuse
+        self.has_found = true;
+        Reply::Count
     }
 
     fn poll(&mut self) -> Halt {
-        self.0.limits.reached().map_or(Halt::No, |_| Halt::Now)
+        if self.has_found || self.search.limits.reached().is_some() { Halt::Now } else { Halt::No }
     }
 
     fn cost_limit(&self) -> i128 {
-        self.0.cost_limit
+        self.search.cost_limit
     }
 }

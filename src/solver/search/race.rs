@@ -140,10 +140,12 @@ impl<'p> Race<'p> {
     pub fn furthest(&self) -> &OpenCubes {
         let lead = self.leader();
         let mut furthest = if lead.is_depth_first() { &lead.cubes } else { &self.plan };
-        for rival in self.contestants.iter().filter(|_| self.listing.is_none()) {
-            let is_cube_by_cube = rival.ground == Ground::Plan && !rival.is_depth_first();
-            if is_cube_by_cube && !self.has_split && rival.cubes.left < furthest.left - 1e-9 {
-                furthest = &rival.cubes;
+        if self.listing.is_none() {
+            for rival in &self.contestants {
+                let is_cube_by_cube = rival.ground == Ground::Plan && !rival.is_depth_first();
+                if is_cube_by_cube && !self.has_split && rival.cubes.left < furthest.left - 1e-9 {
+                    furthest = &rival.cubes;
+                }
             }
         }
         furthest
@@ -198,7 +200,8 @@ impl<'p> Race<'p> {
             if contestant.is_live && is_able {
                 let pass = self.pass(search, place);
                 if pass < least {
-                    (next, least) = (Some(place), pass);
+                    next = Some(place);
+                    least = pass;
                 }
             }
         }
@@ -262,10 +265,12 @@ impl<'p> Race<'p> {
     pub fn open_stage(&mut self, search: &Search<'p>, is_over: bool) -> Stage {
         let is_saved = self.saves.is_some();
         self.saves = self.saves.map(|saves| saves + 1);
-        for rival in self.contestants.iter().filter(|_| is_over && is_saved) {
-            let instance = rival.resting.first().filter(|_| rival.ground != Ground::Branches);
-            if let Some(state) = instance.and_then(|(_, method)| method.save()) {
-                self.stage.hints.states.insert(rival.name().into(), Arc::new(state));
+        if is_over && is_saved {
+            for rival in &self.contestants {
+                let instance = rival.resting.first().filter(|_| rival.ground != Ground::Branches);
+                if let Some(state) = instance.and_then(|(_, method)| method.save()) {
+                    self.stage.hints.states.insert(rival.name().into(), Arc::new(state));
+                }
             }
         }
         let mut stage = self.stage.clone();
@@ -294,7 +299,9 @@ impl<'p> Race<'p> {
     /// that which this run did, and the count.
     pub fn progress(&self) -> (f64, f64, Count) {
         let open = self.furthest();
-        let (mut done, mut lately, mut count) = (1.0 - open.left, open.done, open.count());
+        let mut done = 1.0 - open.left;
+        let mut lately = open.done;
+        let mut count = open.count();
         if let Some(listing) = &self.listing {
             return (done, lately, count + listing.count_ahead().into());
         }
@@ -305,7 +312,8 @@ impl<'p> Race<'p> {
             };
             let part = rival.work as f64 / (rival.work as f64 + guess + 1.0);
             if part > done {
-                (done, lately) = (part, part);
+                done = part;
+                lately = part;
             }
         }
         (done, lately, count)
@@ -415,7 +423,8 @@ impl<'p> Race<'p> {
             let resting = std::mem::take(&mut self.contestants[best].resting);
             let entry = self.contestants[best].entry;
             let lead = &mut self.contestants[self.lead];
-            (lead.entry, lead.resting) = (entry, resting);
+            lead.entry = entry;
+            lead.resting = resting;
             self.retire(best);
         }
     }
@@ -437,8 +446,8 @@ impl<'p> Race<'p> {
         let is_first = !std::mem::replace(&mut self.has_split, true);
         // The branches of a list lack some solutions, so there they can only show that there is none.
         let answers = self.listing.is_none();
-        let (old_lead, old_ground) =
-            (self.lead, if is_first { Ground::Plan } else { Ground::Branches });
+        let old_lead = self.lead;
+        let old_ground = if is_first { Ground::Plan } else { Ground::Branches };
         for place in 0..self.contestants.len() {
             let old = &mut self.contestants[place];
             let follows = match old.ground {
@@ -489,6 +498,8 @@ impl<'p> Race<'p> {
             _ if is_list_under_way && place != self.lead => Prospect::POOR,
             _ if search.query.sense.is_some() => optimising,
             goal if goal.finds() && !is_list_under_way => finding,
+            // Whichever tree leads a count does so on the terms of the first.
+            _ if place == self.lead && contestant.is_depth_first() => METHODS[0].counting,
             _ => counting,
         };
         let is_copy = match contestant.ground {

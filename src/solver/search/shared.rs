@@ -118,7 +118,8 @@ impl<'s, 'p> Shared<'s, 'p> {
 
     /// Ends the search if it has kept enough, or has reached a limit.
     pub fn review(&self, state: &mut State<'s, 'p>, method: &'static str) {
-        let (search, race) = (self.search, &*state.race);
+        let search = self.search;
+        let race = &*state.race;
         let kept = &race.stage.totals.kept;
         let is_near = |best: &Found| best.cost - search.slack(best.cost) <= race.bound;
         let is_enough = |limit: u64| match search.goal() {

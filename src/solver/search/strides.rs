@@ -79,7 +79,8 @@ mod tests {
 
     #[test]
     fn no_forecast_starves_a_contestant() {
-        let (setup, longest) = (10.0, crate::engine::Tuning::default().longest_stride);
+        let setup = 10.0;
+        let longest = crate::engine::Tuning::default().longest_stride;
         let mut random = Random::new(1);
         for _ in 0..200 {
             let mut prospect =

@@ -39,7 +39,11 @@ impl<'a> Tallier<'a> {
         match self.goal {
             Goal::BySize => self.dense[shown.count()] += times,
             Goal::ByCost => *self.costs.entry(self.model.total_cost(options)).or_default() += times,
-            _ => shown.for_each(|&option| self.dense[option as usize] += times),
+            _ => {
+                for &option in shown {
+                    self.dense[option as usize] += times;
+                }
+            }
         }
     }
 

@@ -26,7 +26,11 @@ mod many {
         let helping = &RwLock::new(());
         rayon::in_place_scope(|scope| {
             for thread in 1..threads {
-                scope.spawn(move |_| drop(helping.try_read().inspect(|_| work(thread))));
+                scope.spawn(move |_| {
+                    if let Ok(_helping) = helping.try_read() {
+                        work(thread);
+                    }
+                });
             }
             work(0);
             // If the scope did the waiting, it might meanwhile take on a long job of the user's.

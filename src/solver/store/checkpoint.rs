@@ -50,7 +50,8 @@ impl Checkpoint {
         if matches!(lock, Ok(None)) {
             return Err(CheckpointError::new(Some(path), "another search is using it"));
         }
-        let (saved, shard) = (read::load(path)?, settings.shard);
+        let saved = read::load(path)?;
+        let shard = settings.shard;
         let changed = saved.is_none();
         let mut contents = saved.unwrap_or_else(|| {
             // A new shard takes up the scheme of its set, which an earlier release may have begun.

@@ -53,7 +53,8 @@ pub fn merge<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<Merge
 
 /// The answer of every shard.
 fn gather(paths: Vec<PathBuf>) -> Result<Vec<Answer>, CheckpointError> {
-    let (mut identity, mut searches) = (None, Searches::default());
+    let mut identity = None;
+    let mut searches = Searches::default();
     let mut shards: Vec<Option<(&Path, Option<Answer>)>> = Vec::new();
     for path in &paths {
         let refuse = |why: String| CheckpointError::new(Some(path), why);
@@ -130,7 +131,8 @@ fn ranges(marks: impl Iterator<Item = bool>) -> String {
 }
 
 fn combine(answers: Vec<Answer>) -> Merged {
-    let (subject, sense) = (answers[0].subject.clone(), answers[0].sense);
+    let subject = answers[0].subject.clone();
+    let sense = answers[0].sense;
     let rank = |value: Option<i64>| match (sense, value) {
         (Some(sense), Some(value)) => sense.orient(value.into()),
         (Some(_), None) => i128::MAX,
@@ -154,12 +156,16 @@ fn combine(answers: Vec<Answer>) -> Merged {
             }
             if let Some(counts) = report.counts {
                 let mut all: BTreeMap<_, _> = whole.counts.into_iter().flatten().collect();
-                counts.iter().for_each(|(key, count)| *all.entry(*key).or_default() += count);
+                for (key, count) in &counts {
+                    *all.entry(*key).or_default() += count;
+                }
                 whole.counts = Some(all.into_iter().collect());
             }
             if let Some(marginals) = &report.marginals {
                 let all = whole.marginals.get_or_insert_with(|| vec![Count::ZERO; marginals.len()]);
-                all.iter_mut().zip(marginals).for_each(|(sum, count)| *sum += count);
+                for (sum, count) in all.iter_mut().zip(marginals) {
+                    *sum += count;
+                }
             }
             whole = whole.with_notes(report.notes);
         }

@@ -41,7 +41,9 @@ pub(in crate::solver) fn fixed_problem(scheme: &Scheme, whole: &Model, fixed: Mo
         for piece in 0..pieces {
             let held = fixed.terms(option).filter(|&(_, amount)| amount > piece);
             model.entries.extend(held.map(|(entry, _)| entry));
-            model.entries.extend((pieces > 1).then_some(own(piece)));
+            if pieces > 1 {
+                model.entries.push(own(piece));
+            }
             model.end_option();
         }
         if pieces > 1 {

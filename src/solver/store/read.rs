@@ -42,7 +42,8 @@ pub(super) fn header(path: &Path) -> Option<Contents> {
 }
 
 fn bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let mut file = File::open(path)?;
+    let mut bytes = Vec::new();
     // Any other kind of file may be huge, or endless.
     Read::take(&mut file, MAGIC.len() as u64).read_to_end(&mut bytes)?;
     if bytes == MAGIC.as_bytes() {
@@ -244,8 +245,11 @@ impl Words<'_> {
             "most" => Some(Sense::Most),
             _ => return None,
         };
-        let (ranks, nodes) = (self.maybe()?, self.nodes()?);
-        let (count, value, bound) = (self.maybe()?, self.maybe()?, self.maybe()?);
+        let ranks = self.maybe()?;
+        let nodes = self.nodes()?;
+        let count = self.maybe()?;
+        let value = self.maybe()?;
+        let bound = self.maybe()?;
         let report = Report { fingerprint, nodes, count, value, bound, ..Report::default() };
         Some(Answer { subject: String::new(), sense, ranks, report })
     }

@@ -43,9 +43,10 @@ impl Scheme {
         Scheme {
             encoding: Versioned::new(encoding, version),
             cut: Versioned::new(SPLITTER, if shards <= FEW_SHARDS { 1 } else { 2 }),
-            group: match symmetry {
-                true => Versioned::new(ORBITS, if shards > 1 { 1 } else { 2 }),
-                false => Versioned::new(NONE, 1),
+            group: if symmetry {
+                Versioned::new(ORBITS, if shards > 1 { 1 } else { 2 })
+            } else {
+                Versioned::new(NONE, 1)
             },
         }
     }

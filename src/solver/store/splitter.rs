@@ -14,7 +14,7 @@
 use std::ops::Range;
 
 use crate::Count;
-use crate::engine::{Branching, Cube, Decision, Links, Step, Ties, Tuning};
+use crate::engine::{Branching, Cube, Decision, Links, Step, Ties};
 use crate::solver::api::Shard;
 use crate::solver::limits::Limits;
 use crate::solver::query::{Group, Query};
@@ -63,7 +63,7 @@ impl<'a> Splitter<'a> {
         shard: Option<Shard>,
         version: u32,
         limits: &'a Limits,
-        tuning: &Tuning,
+        tied_share: Option<f64>,
     ) -> Splitter<'a> {
         let cells = shard.filter(|_| version > 1).map(|shard| CELLS_PER_SHARD * shard.parts as u64);
         let pieces = shard.filter(|_| cells.is_none());
@@ -82,7 +82,7 @@ impl<'a> Splitter<'a> {
             links: Links::new(query.model, &query.guide),
             path: Vec::new(),
             weight: None,
-            tied_share: tuning.symmetry_share.unwrap_or(usual).min(free_share),
+            tied_share: tied_share.unwrap_or(usual).min(free_share),
             free_share,
             pieces: Vec::new(),
             cut: 0,
@@ -107,7 +107,9 @@ impl<'a> Splitter<'a> {
             start = end;
         }
         let total: f64 = self.pieces.iter().map(Cube::remaining).sum();
-        self.pieces.iter_mut().for_each(|piece| piece.mass /= total);
+        for piece in &mut self.pieces {
+            piece.mass /= total;
+        }
         self.pieces.reverse();
         Some(self.pieces)
     }
@@ -159,7 +161,8 @@ impl<'a> Splitter<'a> {
     /// Whether a piece of this shard may start on this stretch, its end included.
     fn meets(&self, line: &Range<u64>) -> bool {
         self.cell.is_none_or(|cell| {
-            let (first, last) = (line.start / cell, line.end / cell);
+            let first = line.start / cell;
+            let last = line.end / cell;
             let parts = self.shard.parts as u64;
             let own = |round| round * parts + self.place(round);
             (first / parts..=last / parts).any(|round| (first..=last).contains(&own(round)))
@@ -169,14 +172,16 @@ impl<'a> Splitter<'a> {
     /// Where in a round of dealing this shard's turn comes. Each round starts one shard further on,
     /// lest a period of the tree favour one.
     fn place(&self, round: u64) -> u64 {
-        let (part, parts) = (self.shard.part as u64, self.shard.parts as u64);
+        let part = self.shard.part as u64;
+        let parts = self.shard.parts as u64;
         (part - 1 + parts - round % parts) % parts
     }
 
     /// Moves each tie along the path. If the result is false, no solution here is canonical.
     fn break_ties(&mut self, ties: &mut Vec<Tie>) -> bool {
         let Some(group) = self.group else { return true };
-        let (mut depth, mut canonical) = (usize::MAX, true);
+        let mut depth = usize::MAX;
+        let mut canonical = true;
         while canonical && std::mem::replace(&mut depth, self.path.len()) != depth {
             ties.retain_mut(|tie| {
                 let map = group.element(tie.element);

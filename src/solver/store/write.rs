@@ -22,7 +22,9 @@ pub fn seal(text: String) -> String {
 impl Display for Contents {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{MAGIC}{VERSION}\nquestion {:032x}", self.question)?;
-        self.scheme.parts().iter().try_for_each(|(kind, part)| writeln!(f, "{kind} {part}"))?;
+        for (kind, part) in &self.scheme.parts() {
+            writeln!(f, "{kind} {part}")?;
+        }
         if let Some(shard) = self.shard {
             writeln!(f, "shard {} {}", shard.part, shard.parts)?;
         }
@@ -30,8 +32,13 @@ impl Display for Contents {
             write!(f, "start")?;
             write_groups(f, start)?;
         }
-        self.stages.iter().try_for_each(|(&key, stage)| write_stage(f, key, stage))?;
-        self.answer.iter().try_for_each(|answer| write_answer(f, answer))
+        for (&key, stage) in &self.stages {
+            write_stage(f, key, stage)?;
+        }
+        if let Some(answer) = &self.answer {
+            write_answer(f, answer)?;
+        }
+        Ok(())
     }
 }
 
@@ -45,17 +52,29 @@ fn write_stage(f: &mut impl Write, key: u128, stage: &Stage) -> fmt::Result {
     if let Some(cut) = cut {
         writeln!(f, "part {:032x} {:032x}", cut.role, cut.whole)?;
     }
-    plan.iter().try_for_each(|cube| write_cube(f, "plan", cube))?;
+    for cube in plan {
+        write_cube(f, "plan", cube)?;
+    }
     for kept in &totals.kept {
         writeln!(f, "kept {} {}", kept.cost, List(&kept.options))?;
     }
-    totals.tally.0.iter().try_for_each(|(key, count)| writeln!(f, "tally {key} {count}"))?;
-    cubes.iter().flatten().try_for_each(|cube| write_cube(f, "cube", cube))?;
-    hints.lead.iter().try_for_each(|name| writeln!(f, "lead {name}"))?;
-    hints.scale.iter().try_for_each(|scale| writeln!(f, "scale {scale:e}"))?;
+    for (key, count) in &totals.tally.0 {
+        writeln!(f, "tally {key} {count}")?;
+    }
+    for cube in cubes.iter().flatten() {
+        write_cube(f, "cube", cube)?;
+    }
+    if let Some(name) = &hints.lead {
+        writeln!(f, "lead {name}")?;
+    }
+    if let Some(scale) = &hints.scale {
+        writeln!(f, "scale {scale:e}")?;
+    }
     for (name, state) in hints.states.iter().filter(|(_, state)| state.len() <= MOST_INLINE) {
         write!(f, "state {name}")?;
-        state.iter().try_for_each(|word| write!(f, " {word:x}"))?;
+        for word in state.iter() {
+            write!(f, " {word:x}")?;
+        }
         writeln!(f)?;
     }
     Ok(())
@@ -103,7 +122,9 @@ fn write_answer(
         let (keys, counts): (Vec<_>, Vec<_>) = counts.iter().cloned().unzip();
         writeln!(f, "counts {} {}", List(&keys), List(&counts))?;
     }
-    report.marginals.iter().try_for_each(|counts| writeln!(f, "marginals {}", List(counts)))?;
+    if let Some(counts) = &report.marginals {
+        writeln!(f, "marginals {}", List(counts))?;
+    }
     for (place, groups) in report.solutions.iter().enumerate() {
         write!(f, "solution {}", Maybe(report.costs.get(place)))?;
         write_groups(f, groups)?;
@@ -113,7 +134,9 @@ fn write_answer(
 
 /// Ends a line with some lists.
 fn write_groups(f: &mut impl Write, groups: &[Vec<usize>]) -> fmt::Result {
-    groups.iter().try_for_each(|group| write!(f, " {}", List(group)))?;
+    for group in groups {
+        write!(f, " {}", List(group))?;
+    }
     writeln!(f)
 }
 
@@ -135,6 +158,9 @@ struct List<'a, T>(&'a [T]);
 impl<T: Display> Display for List<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Maybe(self.0.first()).fmt(f)?;
-        self.0.iter().skip(1).try_for_each(|value| write!(f, ",{value}"))
+        for value in self.0.iter().skip(1) {
+            write!(f, ",{value}")?;
+        }
+        Ok(())
     }
 }

@@ -9,7 +9,9 @@ use crate::{Count, Goal};
 
 pub fn histogram<K: Ord>(keys: impl Iterator<Item = K>) -> Vec<(K, Count)> {
     let mut times = BTreeMap::new();
-    keys.for_each(|key| *times.entry(key).or_insert(0u64) += 1);
+    for key in keys {
+        *times.entry(key).or_insert(0u64) += 1;
+    }
     times.into_iter().map(|(key, times)| (key, times.into())).collect()
 }
 

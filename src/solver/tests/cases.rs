@@ -52,7 +52,8 @@ impl Draft {
                 continue;
             }
             let scale = [1, 1, 2, 29, 1 << 32, 1 << 50][random.below(6)];
-            let (most, noise) = (2 + random.below(5), 1 + random.below(2));
+            let most = 2 + random.below(5);
+            let noise = 1 + random.below(2);
             // Some set of options has the sum round which the bounds lie.
             let mut sum = 0;
             for entry in draft.rows.iter_mut().flat_map(|row| &mut row.0).filter(|e| e.0 == item) {
@@ -77,10 +78,13 @@ impl Draft {
         for bounds in draft.items.iter_mut().flatten() {
             *bounds = (..=1).into();
         }
-        let (least, counter) = (random.below(4), draft.items.len());
+        let least = random.below(4);
+        let counter = draft.items.len();
         if random.below(3) > 0 {
             draft.items.push(Some((least..=least + 3 * random.below(3)).into()));
-            draft.rows.iter_mut().for_each(|row| row.0.push((counter, None)));
+            for row in &mut draft.rows {
+                row.0.push((counter, None));
+            }
         }
         draft
     }
@@ -108,7 +112,8 @@ impl Draft {
             items[0] = Some((most - random.below(2) * random.below(most + 1)..=most).into());
         }
         items.resize(primary + secondary, None);
-        let (density, colours) = (0.1 + 0.35 * random.fraction(), random.below(4));
+        let density = 0.1 + 0.35 * random.fraction();
+        let colours = random.below(4);
         let mut rows: Vec<Row> = Vec::new();
         for _ in 0..random.below(most_options + 1).max(random.below(most_options + 1)) {
             let anchor =
@@ -151,7 +156,8 @@ impl Draft {
 
     /// Tries every set of options that breaks no upper bound, and asks the checker about each.
     pub fn solutions(&self) -> Sets {
-        let (problem, mut found) = (self.build(), Sets::new());
+        let problem = self.build();
+        let mut found = Sets::new();
         let mut sets = vec![Vec::new()];
         while let Some(set) = sets.pop() {
             let entries = |item| {
@@ -226,7 +232,8 @@ impl Case {
                 .map(|_| random.below(options))
                 .collect()
         };
-        let (given, forbidden) = (some(), some());
+        let given = some();
+        let forbidden = some();
         let tiers = [(); 2].map(|()| match random.below(4) {
             0 => draft.some_primary_items(&mut random),
             _ => Vec::new(),
@@ -258,7 +265,8 @@ pub fn methods() -> &'static [Engine] {
 /// Random thresholds, threads and memory. Half of the time, `Auto` is some method that is favoured.
 pub fn settings(random: &mut Random, engine: Engine) -> Settings {
     let tuning = Tuning::scrambled(random.next());
-    let (threads, memory) = ([1, 1, 2, 3][random.below(4)], [300, 1 << 20][random.below(2)]);
+    let threads = [1, 1, 2, 3][random.below(4)];
+    let memory = [300, 1 << 20][random.below(2)];
     let settings = Settings { tuning, ..Settings::new().threads(threads).memory(memory) };
     match methods().get(random.below(2 * methods().len())) {
         Some(&method) if engine == Engine::Auto => favouring(settings, method),

@@ -18,7 +18,8 @@ pub fn planted_case(seed: Seed) -> (Case, u64) {
     }
     let (points, size) = [(4, 2), (5, 2), (6, 2), (5, 3), (4, 3), (12, 1), (7, 1)][random.below(7)];
     let bounds: [Bounds; 5] = [1.into(), 2.into(), (0..=1).into(), (1..=2).into(), (1..).into()];
-    let (kind, singles) = (random.below(if points == 6 { 3 } else { 5 }), random.below(2) == 0);
+    let kind = random.below(if points == 6 { 3 } else { 5 });
+    let singles = random.below(2) == 0;
     let mut items = vec![Some(bounds[kind]); points];
     items.push(Some((random.below(2)..=2 + random.below(4)).into()));
     let mut rows = Vec::new();
@@ -36,7 +37,8 @@ pub fn planted_case(seed: Seed) -> (Case, u64) {
 
 /// The images of a set under the group with these generators.
 fn orbit(set: &[usize], generators: &[Vec<usize>]) -> Sets {
-    let (mut seen, mut waiting) = (Sets::new(), vec![set.to_vec()]);
+    let mut seen = Sets::new();
+    let mut waiting = vec![set.to_vec()];
     while let Some(set) = waiting.pop() {
         let image =
             |map: &Vec<usize>| Vec::from_iter(BTreeSet::from_iter(set.iter().map(|&o| map[o])));
@@ -93,7 +95,8 @@ fn classes_are_the_orbits_under_the_whole_group() {
         let is_free = case.given.is_empty() && case.forbidden.is_empty();
         assert!(!is_free || group.order().to_u64().unwrap().is_multiple_of(planted));
         let generators: Vec<_> = group.generators().collect();
-        let (listed, mut seen) = (visited(&solver), Sets::new());
+        let listed = visited(&solver);
+        let mut seen = Sets::new();
         for set in &listed {
             let class = orbit(set, &generators);
             assert_eq!(group.class_size(set), class.len() as u64);
@@ -122,7 +125,8 @@ fn the_order_is_that_of_all_permutations_that_keep_the_problem() {
             row.retain(|entry| entry.0 < 3 && entry.1.is_none());
             *cost %= 2;
         }
-        let (problem, options) = (draft.build(), draft.rows.len());
+        let problem = draft.build();
+        let options = draft.rows.len();
         let mut maps = vec![Vec::new()];
         for _ in 0..options {
             let longer = |map: &Vec<usize>| -> Vec<Vec<usize>> {

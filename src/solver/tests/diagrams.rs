@@ -63,7 +63,8 @@ fn every_query_agrees_with_brute_force() {
     fn property(seed: Seed) {
         let mut case = Case::new(seed);
         let settings = settings(&mut case.random, Engine::Auto).memory(1 << 28);
-        let (mut random, options) = (case.random.clone(), case.problem.option_count());
+        let mut random = case.random.clone();
+        let options = case.problem.option_count();
         let costs: Vec<i64> = case.draft.rows.iter().map(|row| row.1).collect();
         let mut all: Vec<Set> = case.solutions.iter().cloned().collect();
         let mut solver = case.solver(settings);

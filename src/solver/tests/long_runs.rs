@@ -66,7 +66,8 @@ fn folder() -> tempfile::TempDir {
 #[test]
 fn a_count_resumed_at_node_limits_is_exact() {
     fn property(seed: Seed) {
-        let (mut question, folder) = (Question::new(seed), folder());
+        let mut question = Question::new(seed);
+        let folder = folder();
         let whole = question.count(Settings::new());
         let most = 1 + question.case.random.below(12) + whole.nodes as usize / 20;
         // This threshold decides what a factor is, so all runs must share it.
@@ -90,7 +91,8 @@ fn a_count_resumed_at_node_limits_is_exact() {
 #[test]
 fn a_visit_resumed_at_any_limit_repeats_nothing() {
     fn property(seed: Seed) {
-        let (mut question, folder) = (Question::new(seed), folder());
+        let mut question = Question::new(seed);
+        let folder = folder();
         let whole = visited(&question.solver(Settings::new()));
         let mut seen = Vec::new();
         loop {
@@ -127,7 +129,8 @@ fn a_shards_iterator_gives_what_its_visit_shows() {
         let parts = [2, 3, 40][question.case.random.below(3)];
         let settings = question.settings(false).shard(1 + question.case.random.below(2), parts);
         let solver = question.solver(settings);
-        let (visited, iterated) = (visited(&solver), iterated(&solver));
+        let visited = visited(&solver);
+        let iterated = iterated(&solver);
         assert!(
             visited == iterated || question.projection.is_some() && visited.len() == iterated.len()
         );
@@ -138,7 +141,8 @@ fn a_shards_iterator_gives_what_its_visit_shows() {
 #[test]
 fn shards_merge_to_the_whole_answer() {
     fn property(seed: Seed) {
-        let (mut question, folder) = (Question::new(seed), folder());
+        let mut question = Question::new(seed);
+        let folder = folder();
         let whole = question.count(Settings::new());
         // Many shards are cut by another rule than few.
         let parts = if seed.0.is_multiple_of(31) { 33 } else { 1 + question.case.random.below(5) };

@@ -14,7 +14,9 @@ pub fn dominoes(rows: usize, columns: usize) -> Draft {
 }
 
 fn side_by_side(mut first: Draft, mut second: Draft) -> Draft {
-    second.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|e| e.0 += first.items.len());
+    for e in second.rows.iter_mut().flat_map(|row| &mut row.0) {
+        e.0 += first.items.len();
+    }
     first.items.append(&mut second.items);
     first.rows.append(&mut second.rows);
     first
@@ -68,7 +70,8 @@ fn auto_counts_what_could_never_be_listed() {
 fn auto_refutes_what_a_search_never_could() {
     // Two opposite corners have the same colour, and every domino covers one cell of each colour.
     let mut draft = dominoes(14, 14);
-    (draft.items[0], draft.items[195]) = (Some(0.into()), Some(0.into()));
+    draft.items[0] = Some(0.into());
+    draft.items[195] = Some(0.into());
     let problem = draft.build();
     assert!(problem.solver().with(limited(100_000_000)).first().unwrap().is_none());
 }

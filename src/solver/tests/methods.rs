@@ -13,8 +13,9 @@ fn forcing(random: &mut Random, method: Engine) -> Settings {
 
 /// A problem of up to 60 options that is made of exact items, most of which have a planted solution.
 fn sparse_draft(random: &mut Random) -> Draft {
-    let (primary, secondary, is_planted) =
-        (6 + random.below(14), random.below(8), random.below(4) > 0);
+    let primary = 6 + random.below(14);
+    let secondary = random.below(8);
+    let is_planted = random.below(4) > 0;
     let most = [1, 1, 2, usize::MAX][random.below(4)];
     let bounds = if most == usize::MAX { (1..).into() } else { (1..=most).into() };
     let items = [vec![Some(bounds); primary], vec![None; secondary]].concat();
@@ -42,7 +43,8 @@ fn every_method_finds_refutes_and_optimises() {
         costs.sort_unstable();
         for &method in methods() {
             let settings = forcing(&mut case.random, method);
-            let (solver, all) = (case.solver(settings), &case.solutions);
+            let solver = case.solver(settings);
+            let all = &case.solutions;
             let found = match solver.uniqueness().unwrap() {
                 Uniqueness::None => vec![],
                 Uniqueness::One(one) => vec![one],
@@ -125,7 +127,8 @@ fn a_method_alone_is_right_in_every_shard_or_says_that_it_cannot_answer() {
                 };
                 (1..=parts).map(solve).collect()
             };
-            let (counts, lists) = (shards(Goal::Count, false), shards(Goal::All, false));
+            let counts = shards(Goal::Count, false);
+            let lists = shards(Goal::All, false);
             let counters = [Engine::Backtracking, Engine::Simplex, Engine::Diagram];
             assert!(counts.is_some() || !counters.contains(&method), "{method}");
             if let Some(reports) = counts {
@@ -160,7 +163,8 @@ fn a_gap_is_kept_and_its_bound_is_true() {
         let Some(least) = problem.solver().minimise().solve(Goal::First).unwrap().value() else {
             return;
         };
-        let (gap, folder) = (random.fraction() / 2.0, tempfile::tempdir().unwrap());
+        let gap = random.fraction() / 2.0;
+        let folder = tempfile::tempdir().unwrap();
         let mut settings = settings(&mut random, Engine::Auto);
         if seed.0.is_multiple_of(8) {
             settings = settings.checkpoint(folder.path().join("saved"));
@@ -225,9 +229,9 @@ fn a_hook_may_rule_options_out_or_see_solutions_alone() {
         let mut case = Case::new(seed);
         let clash = |a: usize, b: usize| a != b && (a + b).is_multiple_of(5);
         let hook = move |node: &Node| {
-            node.live()
-                .filter(|&b| node.chosen().any(|a| clash(a, b)))
-                .for_each(|b| node.rule_out(b));
+            for b in node.live().filter(|&b| node.chosen().any(|a| clash(a, b))) {
+                node.rule_out(b);
+            }
             node.chosen().any(|a| node.chosen().any(|b| clash(a, b)))
         };
         case.solutions.retain(|set| !set.iter().any(|&a| set.iter().any(|&b| clash(a, b))));
@@ -263,8 +267,8 @@ fn options_that_no_fractional_solution_takes_are_dropped() {
     let problem = builder.build().unwrap();
     let settings = favouring(Settings::new().no_symmetry(), Engine::Arithmetic);
     assert_eq!(problem.solver().with(settings).count().unwrap(), 720 * 720);
-    let (mut fractions, mut unseen) =
-        (Fractions::new(&problem.model), Vec::from_iter(problem.model.options()));
+    let mut fractions = Fractions::new(&problem.model);
+    let mut unseen = Vec::from_iter(problem.model.options());
     fractions.useless(&mut unseen, &mut WorkBudget::new(u64::MAX, &mut || false)).unwrap();
     assert!(unseen.iter().copied().eq((36..108).filter(|option| (option - 36) % 12 < 6)));
 }
@@ -273,8 +277,12 @@ fn options_that_no_fractional_solution_takes_are_dropped() {
 fn each_seed_gives_another_solution() {
     let mut builder = Builder::new();
     builder.primary(0..40).primary_times([40], ..);
-    (0..400).for_each(|cell| _ = builder.option((), [cell / 20, 20 + cell % 20]));
-    (0..40).for_each(|_| _ = builder.option((), [40]));
+    for cell in 0..400 {
+        builder.option((), [cell / 20, 20 + cell % 20]);
+    }
+    for _ in 0..40 {
+        builder.option((), [40]);
+    }
     let problem = builder.build().unwrap();
     let draw = |seed| {
         let report = problem

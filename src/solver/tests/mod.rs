@@ -9,6 +9,7 @@ mod memoising;
 mod methods;
 #[cfg(feature = "proof")]
 mod proofs;
+mod racing;
 mod sampling;
 mod solving;
 mod symmetry;

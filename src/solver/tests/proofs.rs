@@ -56,8 +56,8 @@ fn the_checker_confirms_the_answers_of_brute_force() {
         let verdict =
             match least {
                 _ if !report.is_complete() => {
-                    let (bound, value) =
-                        (sign * report.bound().unwrap(), report.value().map(|value| sign * value));
+                    let bound = sign * report.bound().unwrap();
+                    let value = report.value().map(|value| sign * value);
                     assert!(least.is_none_or(
                         |least| bound <= least && value.is_none_or(|value| least <= value)
                     ));

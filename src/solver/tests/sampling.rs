@@ -26,8 +26,11 @@ fn ways() -> [Settings; 3] {
 
 /// Whether the draws fit a uniform law on this many outcomes, by Pearson's test at five deviations.
 pub fn is_uniform<T: Ord>(draws: impl ExactSizeIterator<Item = T>, outcomes: usize) -> bool {
-    let (mean, mut times) = (draws.len() as f64 / outcomes as f64, BTreeMap::new());
-    draws.for_each(|draw| *times.entry(draw).or_insert(0.0) += 1.0);
+    let mean = draws.len() as f64 / outcomes as f64;
+    let mut times = BTreeMap::new();
+    for draw in draws {
+        *times.entry(draw).or_insert(0.0) += 1.0;
+    }
     let chi_squared: f64 = times.values().map(|times| (times - mean) * (times - mean) / mean).sum();
     let freedom = outcomes as f64 - 1.0;
     times.len() == outcomes && (chi_squared - freedom).abs() <= 5.0 * (2.0 * freedom).sqrt()

@@ -33,7 +33,8 @@ fn uniqueness_and_backbones_follow_from_the_solutions() {
     fn property(seed: Seed) {
         let mut case = Case::new(seed);
         for settings in case.settings() {
-            let (solver, all) = (case.solver(settings), &case.solutions);
+            let solver = case.solver(settings);
+            let all = &case.solutions;
             let found = match solver.uniqueness().unwrap() {
                 Uniqueness::None => vec![],
                 Uniqueness::One(one) => vec![one],
@@ -59,15 +60,18 @@ fn the_cost_bound_cuts_off_no_optimum() {
     fn property(seed: Seed) {
         let mut case = Case::new(seed);
         let scale = [1, 1, 1 << 50][case.random.below(3)];
-        case.draft.rows.iter_mut().for_each(|row| row.1 = row.1 * scale + row.1 % 3);
+        for row in &mut case.draft.rows {
+            row.1 = row.1 * scale + row.1 % 3;
+        }
         case.problem = case.draft.build();
         for settings in case.settings() {
-            let (sign, k) = ([1, -1][case.random.below(2)], 1 + case.random.below(5));
+            let sign = [1, -1][case.random.below(2)];
+            let k = 1 + case.random.below(5);
             let mut costs: Vec<_> = case.solutions.iter().map(|set| case.draft.cost(set)).collect();
             costs.sort_by_key(|cost| sign * cost);
             let mut solver = case.solver(settings);
             solver = if sign == 1 { solver.minimise() } else { solver.maximise() };
-            if let Some(start) = case.draft.solutions().first().filter(|_| k % 2 == 0) {
+            if let Some(start) = case.draft.solutions().first().filter(|_| k.is_multiple_of(2)) {
                 solver = solver.incumbent(start.clone());
             }
 
@@ -120,13 +124,13 @@ fn a_projection_gives_each_image_once() {
 fn a_hook_sees_the_chosen_and_the_live_options() {
     fn property(seed: Seed) {
         let mut case = Case::new(seed);
-        let (most, needed) =
-            (1 + case.random.below(5), case.random.below(case.draft.rows.len() + 1));
+        let most = 1 + case.random.below(5);
+        let needed = case.random.below(case.draft.rows.len() + 1);
         let hook = move |node: &Node| {
             assert_eq!(node.is_live(needed), node.live().any(|option| option == needed));
             assert!(node.chosen().all(|option| !node.is_live(option)));
             let lacks = !node.is_live(needed) && node.chosen().all(|option| option != needed);
-            node.chosen().len() > most || lacks && most % 2 == 0
+            node.chosen().len() > most || lacks && most.is_multiple_of(2)
         };
         case.solutions.retain(|set| set.len() <= most && (most % 2 == 1 || set.contains(&needed)));
         for settings in case.settings() {

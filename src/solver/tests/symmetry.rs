@@ -10,7 +10,9 @@ use crate::{Goal, Symmetry};
 pub fn symmetric_case(seed: Seed) -> (Case, Symmetry) {
     let mut random = Random::new(seed.0);
     let base = Draft::random(&mut random, 6);
-    let (size, copies, mirrored) = (base.items.len().min(4), 2 + random.below(3), random.below(2));
+    let size = base.items.len().min(4);
+    let copies = 2 + random.below(3);
+    let mirrored = random.below(2);
     let shared = random.below(2);
     let mut items = base.items[..size].repeat(copies);
     items.extend(base.items[..shared].iter());
@@ -21,8 +23,12 @@ pub fn symmetric_case(seed: Seed) -> (Case, Symmetry) {
     let mut rows = Vec::new();
     for (row, cost) in &base.rows {
         let mut row: Vec<_> = row.iter().filter(|entry| entry.0 < size).copied().collect();
-        row.iter_mut().for_each(|entry| entry.0 += size * random.below(copies));
-        row.extend((random.below(2) < shared).then_some((size * copies, None)));
+        for entry in &mut row {
+            entry.0 += size * random.below(copies);
+        }
+        if random.below(2) < shared {
+            row.push((size * copies, None));
+        }
         let mut orbit = Vec::new();
         for (shift, flip) in (0..copies).flat_map(|shift| (0..=mirrored).map(move |f| (shift, f))) {
             let mut image: Vec<_> = row.iter().map(|e| (moved(e.0, shift, flip), e.1)).collect();

@@ -17,7 +17,8 @@ fn plain(items: impl IntoIterator<Item = usize>) -> Row {
 /// Several planted ways to cover each item `times` times with parts of about `length` items, and
 /// then noise: rows with the items of a part, less one or plus one, or with another's colours.
 fn planted(random: &mut Random, items: usize, length: usize, times: usize, noise: usize) -> Draft {
-    let (mut rows, secondary) = (Vec::new(), random.below(3) * random.below(20));
+    let mut rows = Vec::new();
+    let secondary = random.below(3) * random.below(20);
     let colours: Vec<usize> = (0..secondary).map(|_| random.below(3)).collect();
     for _ in 0..times + 1 + random.below(2) {
         let mut start = 0;
@@ -27,15 +28,17 @@ fn planted(random: &mut Random, items: usize, length: usize, times: usize, noise
             start = end;
         }
     }
-    for row in rows.iter_mut().filter(|_| secondary > 0) {
-        let item = random.below(secondary);
-        row.0.push((items + item, Some(colours[item])));
+    if secondary > 0 {
+        for row in rows.iter_mut() {
+            let item = random.below(secondary);
+            row.0.push((items + item, Some(colours[item])));
+        }
     }
     for _ in 0..noise {
         let mut row = plain((0..items).filter(|_| random.below(items) < 2 * length + 2));
-        row.0.extend(
-            (secondary > 0).then(|| (items + random.below(secondary), Some(random.below(3)))),
-        );
+        if secondary > 0 {
+            row.0.push((items + random.below(secondary), Some(random.below(3))));
+        }
         rows.insert(random.below(rows.len()), row);
     }
     let bounds = |item| if item % 7 == 3 && times > 1 { (1..=times).into() } else { times.into() };
@@ -47,7 +50,8 @@ fn planted(random: &mut Random, items: usize, length: usize, times: usize, noise
 /// A budget of about three options, of which some triples cover every item.
 fn covering(random: &mut Random, items: usize, options: usize) -> Draft {
     let mut rows = Vec::new();
-    let (conflicts, twice) = (random.below(2) * 30, random.below(4) == 0);
+    let conflicts = random.below(2) * 30;
+    let twice = random.below(4) == 0;
     while rows.len() < options {
         let owners: Vec<usize> = (0..=items).map(|_| random.below(3)).collect();
         for owner in 0..3 {
@@ -56,7 +60,9 @@ fn covering(random: &mut Random, items: usize, options: usize) -> Draft {
                 item == 0 || (owners[item] == owner) != (random.below(items) < flaws)
             };
             let mut row = plain((0..=items).filter(holds));
-            row.0.extend((conflicts > 0).then(|| (items + 1 + random.below(conflicts), None)));
+            if conflicts > 0 {
+                row.0.push((items + 1 + random.below(conflicts), None));
+            }
             rows.push(row);
         }
     }
@@ -67,15 +73,35 @@ fn covering(random: &mut Random, items: usize, options: usize) -> Draft {
     Draft { items: bounds, rows }
 }
 
+/// Cells to be covered by pieces of two kinds, each of which has more options than a byte can count.
+fn crowded(random: &mut Random) -> Draft {
+    let cells = 40 + random.below(60);
+    let mut rows = Vec::new();
+    let mut order: Vec<usize> = (2..cells + 2).collect();
+    for _ in 0..110 + random.below(100) {
+        for _ in 0..2 {
+            order.swap(random.below(cells), random.below(cells));
+        }
+        for piece in order.chunks(cells.div_ceil(5)) {
+            rows.push(plain(piece.iter().copied().chain([random.below(2)])));
+        }
+    }
+    let mut items: Vec<Option<Bounds>> = vec![Some(1.into()); cells + 2];
+    items[..2].fill(Some((2..=3).into()));
+    Draft { items, rows }
+}
+
 #[test]
 fn the_kernel_agrees_with_dancing_links_at_every_width() {
     fn property(seed: Seed) {
         let mut random = Random::new(seed.0);
-        let (most_items, most_options) =
-            ([30, 60, 130, 260, 450][random.below(5)], [100, 250, 600, 2400][random.below(4)]);
-        let (items, options) = (8 + random.below(most_items), 20 + random.below(most_options));
-        let draft = match random.below(5) {
-            0 => covering(&mut random, items, options.min(330)),
+        let most_items = [30, 60, 130, 260, 450][random.below(5)];
+        let most_options = [100, 250, 600, 2400][random.below(4)];
+        let items = 8 + random.below(most_items);
+        let options = 20 + random.below(most_options);
+        let draft = match random.below(6) {
+            0 => covering(&mut random, items, options.min(450)),
+            3 => crowded(&mut random),
             1 => planted(&mut random, items, items / 5 + 1, 2, options.min(900)),
             // Few options, each of which rules out few others.
             2 => planted(&mut random, items, 2 + items / 60, 1, options.min(items / 4)),
@@ -108,8 +134,10 @@ fn the_kernel_agrees_with_dancing_links_at_every_width() {
 
 /// Short random options over a few items with all kinds of bounds, some of them high, and colours.
 fn bushy(random: &mut Random) -> Draft {
-    let (primary, secondary) = (2 + random.below(22), random.below(3) * random.below(8));
-    let (most, length) = ([1, 1, 2, 3, 12][random.below(5)], 1 + random.below(4));
+    let primary = 2 + random.below(22);
+    let secondary = random.below(3) * random.below(8);
+    let most = [1, 1, 2, 3, 12][random.below(5)];
+    let length = 1 + random.below(4);
     let mut items: Vec<Option<Bounds>> = Vec::new();
     for _ in 0..primary {
         let need = 1 + random.below(most);
@@ -205,7 +233,8 @@ fn bounds_beyond_a_byte_are_kept() {
 #[test]
 fn a_visitor_sees_long_solutions_in_order() {
     let problem = super::memoising::dominoes(2, 400).build();
-    let (solver, mut seen) = (problem.solver().with(Settings::new().threads(1)), Sets::new());
+    let solver = problem.solver().with(Settings::new().threads(1));
+    let mut seen = Sets::new();
     let report = solver.visit(|solution| {
         assert!(solution.options().is_sorted() && problem.check(solution.options()).is_ok());
         assert!(seen.insert(solution.options().to_vec()));

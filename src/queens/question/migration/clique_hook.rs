@@ -32,7 +32,9 @@ impl<const W: usize> Cover<W> {
         let mut order: Vec<usize> = (0..graph.vertex_count()).collect();
         sort::by_key(&mut order, |&vertex| graph.degree(vertex));
         let mut places = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(place, &vertex)| places[vertex] = place);
+        for (place, &vertex) in order.iter().enumerate() {
+            places[vertex] = place;
+        }
         let near = |&vertex: &usize| SmallSet::of(graph.neighbours(vertex).map(|v| places[v]));
         let cover = Arc::new(Cover::<W> {
             size,
@@ -48,7 +50,9 @@ impl<const W: usize> Cover<W> {
     fn is_too_small(&self, node: &Node<'_>) -> bool {
         let placed = node.chosen().filter_map(|option| self.pieces[option]).count();
         let mut open = SmallSet::EMPTY;
-        node.live().filter_map(|option| self.pieces[option]).for_each(|v| open.flip(v, true));
+        for v in node.live().filter_map(|option| self.pieces[option]) {
+            open.flip(v, true);
+        }
         for _ in placed..self.size {
             if open == SmallSet::EMPTY {
                 return true;

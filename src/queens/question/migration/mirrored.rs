@@ -27,7 +27,8 @@ pub(super) fn search(graph: &Graph, session: &mut Session) -> Result<Option<Grou
     };
     let orbit =
         |square: usize| (0..copies).map(|copy| image(square, copy)).fold(square, usize::min);
-    let (colours, lines) = (n / copies, Cliques::new(graph, graph.cliques()));
+    let colours = n / copies;
+    let lines = Cliques::new(graph, graph.cliques());
     let has = |line: usize, colour: usize| Label::new("has", line * colours + colour);
     let query = Query::new(graph.clone(), None);
     let mut draft = query.draft(0, 0, 0)?;
@@ -43,7 +44,8 @@ pub(super) fn search(graph: &Graph, session: &mut Session) -> Result<Option<Grou
     for (square, colour) in (0..n * n).flat_map(|v| (0..colours).map(move |colour| (v, colour))) {
         // A colour can be swapped for an image. So its square in the first column is in the lower
         // half, and the colours are named in the order of those squares.
-        let (row, column) = (square / n, square % n);
+        let row = square / n;
+        let column = square % n;
         let rows = colour..=if copies == 2 { colour } else { 2 * colour };
         if column > 0 || rows.contains(&row) {
             draft
