@@ -55,7 +55,7 @@ pub(crate) struct Tuning {
     pub last_slice: u64,
     /// The work done on the calling thread before any other is asked to help.
     pub solo: u64,
-    /// The longest stride in the race, and a factor on that of the lead.
+    /// The longest stride in the race as a multiple of the shortest, and a factor on that of the lead.
     pub longest_stride: f64,
     pub lead_strides: f64,
 }

@@ -149,10 +149,12 @@ impl<'p> Contestant<'p> {
         self.guess.map_or(f64::INFINITY, |guess| guess * cubes as f64)
     }
 
-    /// The same at its recent pace.
-    fn needs_lately(&self) -> f64 {
+    /// For a tree: the same, or what it needs at its recent pace if that is more. A few branches that failed
+    /// at once would otherwise flatter it for ever.
+    pub fn needs_at_worst(&self) -> f64 {
         let then = self.milestones[0];
-        (self.work - then.work) as f64 * self.cubes.left / (self.cubes.done - then.done).max(1e-30)
+        let pace = (self.work - then.work) as f64 / (self.cubes.done - then.done).max(1e-30);
+        self.needs().max(pace * self.cubes.left)
     }
 
     /// Its standing in the race.
@@ -166,10 +168,7 @@ impl<'p> Contestant<'p> {
             // The cost is a bound, and the guess is too hopeful until the hardest part has been met.
             Some(cost) if guess.is_finite() => (cost * guess).sqrt().max(guess),
             Some(cost) => (cost * work).sqrt(),
-            // A tree that may hold a solution anywhere is not to live on a few branches that failed at once.
-            None if self.is_depth_first() && search.goal().finds() => {
-                guess.max(self.needs_lately())
-            }
+            None if self.is_depth_first() && search.goal().finds() => self.needs_at_worst(),
             None => guess,
         };
         Standing { setup, work, needs, extrapolates: self.cost.is_none() }

@@ -65,7 +65,7 @@ pub(super) static METHODS: &[Entry] = &[
         serves: |_| true,
         setup: learning::ENTRY_WORK,
         finding: Prospect::lasting(6.0),
-        counting: Prospect::new(128.0, 1e7, 512.0),
+        counting: Prospect::new(128.0, 1e7, 256.0),
         optimising: Prospect::lasting(32.0),
     },
     Entry {
@@ -84,7 +84,7 @@ pub(super) static METHODS: &[Entry] = &[
         style: Style::Complete,
         serves: |search| diagram::serves(&search.task),
         setup: diagram::ENTRY_WORK,
-        finding: Prospect::new(256.0, 2e7, 512.0).with_setups(16.0),
+        finding: Prospect::lasting(256.0),
         counting: Prospect::new(6.0, 2e7, 64.0).with_setups(32.0),
         optimising: Prospect::new(16.0, 1e7, 64.0).with_setups(16.0),
     },

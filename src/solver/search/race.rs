@@ -412,7 +412,8 @@ impl<'p> Race<'p> {
         let has_earned = |rival: &Contestant<'_>| {
             let is_able = rival.is_depth_first() && rival.is_live && rival.answers;
             let is_borne_out = rival.work > last_slice / 8 && rival.cubes.done > BORNE_OUT;
-            let is_faster = is_borne_out && DECISIVE * rival.needs() < self.leader().needs();
+            let is_faster =
+                is_borne_out && DECISIVE * rival.needs_at_worst() < self.leader().needs();
             is_able && (rival.cubes.is_finished() || is_faster)
         };
         let Some(best) = self.contestants.iter().position(has_earned) else { return };

@@ -5,16 +5,18 @@
 //! (Waldspurger and Weihl).
 //!
 //! Each method has an *early* stride for the *span* of work in which it often wins, and a *late* one for after
-//! that. A forecast gives a third: an eighth of the early stride, times the square root of the ratio of the total
-//! work that is foreseen to the work done. The root is taken because forecasts are often wrong by orders of
+//! that. A forecast gives a third: an eighth of the early stride, times the square root of the ratio of the work
+//! that is left to the work done. The root is taken because forecasts are often wrong by orders of
 //! magnitude. A contestant goes by that if it has worked out its cost beforehand. If it only extrapolates from
 //! what it has done, it goes by the shorter of that and its usual stride.
 //!
-//! **The guarantee.** A stride is kept between 1 and the longest, which is 512. So whatever the forecasts say, no
+//! **The guarantee.** The longest stride is 512 times the shortest. So whatever the forecasts say, no
 //! contestant is given a turn once it has done 512 times the work of another that could take one. A contestant
-//! that has not begun counts as having done its set-up, so an easy problem pays for none.
+//! that has not begun counts as having done its set-up and one turn, so an easy problem pays for none.
 //!
 //! Passes go by work and not by clocks, so on one thread every run is the same.
+
+const SHORTEST: f64 = 0.5;
 
 /// How a method fares in one kind of search.
 #[derive(Clone, Copy)]
@@ -65,10 +67,10 @@ impl Prospect {
         let work = work.max(setup).max(1.0);
         let usual = if work < self.span + self.setups * setup { self.early } else { self.late };
         // Unlike a power, a square root is the same on every machine.
-        let foreseen = self.early / 8.0 * (1.0 + needs / work).sqrt();
+        let foreseen = self.early / 8.0 * (needs / work).sqrt();
         let stride =
             if extrapolates || needs.is_infinite() { foreseen.min(usual) } else { foreseen };
-        work * stride.clamp(1.0, longest)
+        work * stride.clamp(SHORTEST, SHORTEST * longest)
     }
 }
 
