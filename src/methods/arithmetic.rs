@@ -63,7 +63,9 @@ impl Method for Arithmetic<'_> {
         };
         let may_drop = self.task.may_split;
         let halt = &mut || sink.poll() == Halt::Now;
-        let is_owed = 2 * state.linear_work >= state.modular_work + state.allowance / 2;
+        // The programme has half as much work as the moduli, but a short elimination goes first.
+        let credit = 2 * state.linear_work + 4 * setup.tuning.first_slice;
+        let is_owed = credit >= state.modular_work + state.allowance / 2;
         let is_urgent = state.fractions.is_some() && state.unseen.is_none() && !is_owed;
         if let Some((&modulus, rest)) = state.moduli.split_first().filter(|_| !is_urgent) {
             let mut work_budget = WorkBudget::new(state.allowance, halt);

@@ -5,9 +5,7 @@
 //! Stinson's hill-climbing for designs, and the partial colouring of Blöchliger and Zufferey.
 //!
 //! A step that loses ground is taken only by chance. The best chance differs from problem to problem, so
-//! several take turns.
-
-use smallvec::SmallVec;
+//! several take turns, and the one that has lately left fewest items unmet gets most.
 
 use super::engine::Engine;
 use super::method::{Method, Slice, Status, most_steps};
@@ -20,8 +18,12 @@ use crate::random::Random;
 /// The work, for each entry, of setting up.
 pub(crate) const ENTRY_WORK: u64 = 60;
 
-/// The chances, in turn, of a step that loses ground.
-const CHANCES: [f64; 3] = [1.0, 0.2, 0.04];
+/// The chances of a step that loses ground. After a turn each, one turn in this many is a trial.
+const CHANCES: [f64; 3] = [0.2, 0.04, 1.0];
+const TRIAL_EVERY: usize = 4;
+
+/// The steps of a turn, for each item. Later turns are longer.
+const TURN: usize = 8;
 
 /// The most options that a step compares, and the most steps for which a dropped one stays out.
 const SAMPLE: usize = 256;
@@ -81,13 +83,61 @@ impl Method for Tabu<'_> {
     }
 }
 
+/// Which of the chances is in force.
+#[derive(Default)]
+struct Turns {
+    number: usize,
+    steps_left: usize,
+    chance: usize,
+    /// By chance: the fewest items that were unmet late in its last turn.
+    fewest: [usize; CHANCES.len()],
+    length: usize,
+}
+
+impl Turns {
+    /// The chance for the next step.
+    fn step(&mut self, unmet: usize, items: usize) -> f64 {
+        if self.steps_left == 0 {
+            let best = (0..CHANCES.len()).min_by_key(|&chance| self.fewest[chance]).unwrap_or(0);
+            let is_due = self.number > TRIAL_EVERY && self.number % TRIAL_EVERY == TRIAL_EVERY - 1;
+            let is_trial = self.number < CHANCES.len() || is_due;
+            self.chance = if is_trial { self.number % CHANCES.len() } else { best };
+            self.fewest[self.chance] = usize::MAX;
+            self.number += 1;
+            self.length = TURN * items * self.number.isqrt();
+            self.steps_left = self.length;
+        }
+        self.steps_left -= 1;
+        if 2 * self.steps_left < self.length {
+            self.fewest[self.chance] = unmet.min(self.fewest[self.chance]);
+        }
+        CHANCES[self.chance]
+    }
+}
+
 /// What the chosen options make of an item.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Holding {
     /// Those that hold it, the oldest first, and the colour that they give it.
-    options: SmallVec<[u32; 4]>,
+    options: Vec<u32>,
     colour: u32,
-    used: u64,
+    /// How much more it may be held. Options that share a colour take no room.
+    room: u64,
+    /// It is unmet while it has more room than this.
+    spare: u64,
+}
+
+impl Holding {
+    /// The options that must go for an entry: all that give another colour, or the oldest if there is no room.
+    #[inline]
+    fn in_the_way(&self, colour: u32, amount: u64) -> &[u32] {
+        let count = if colour != self.colour {
+            self.options.len()
+        } else {
+            usize::from(amount > self.room)
+        };
+        &self.options[..count]
+    }
 }
 
 /// What is known of an option.
@@ -111,6 +161,7 @@ struct Walk {
     records: Vec<Record>,
     unmet: SparseSet,
     random: Random,
+    turns: Turns,
     steps: u64,
     appraisals: u64,
     work: u64,
@@ -120,7 +171,14 @@ impl Walk {
     fn new(part: Part, given: &[u32], random: Random) -> Walk {
         let model = &part.model;
         let mut unmet = SparseSet::new(model.items.len());
+        let mut holdings = Vec::new();
         for (item, bounds) in (0..).zip(&model.items) {
+            holdings.push(Holding {
+                options: Vec::new(),
+                colour: NO_COLOUR,
+                room: bounds.hi,
+                spare: bounds.hi - bounds.lo,
+            });
             unmet.put(item, bounds.lo > 0);
         }
         let mut records = vec![Record::default(); model.option_count()];
@@ -131,10 +189,11 @@ impl Walk {
         Walk {
             given: given.to_vec(),
             columns: Lists::columns(model),
-            holdings: vec![Holding::default(); model.items.len()],
+            holdings,
             records,
             unmet,
             random,
+            turns: Turns::default(),
             steps: 0,
             appraisals: 0,
             work: 0,
@@ -155,23 +214,22 @@ impl Walk {
     fn step(&mut self) {
         self.steps += 1;
         self.work += 100;
-        let item = self.unmet.members()[self.random.below(self.unmet.members().len())];
+        let unmet = self.unmet.members();
+        let chance = self.turns.step(unmet.len(), self.holdings.len());
+        let item = unmet[self.random.below(unmet.len())];
         let Some((option, gain)) = self.best_option(item) else { return };
-        if gain < 0 && self.random.fraction() >= self.chance() {
+        if gain < 0 && self.random.fraction() >= chance {
             return;
         }
         for place in self.part.model.span(option) {
-            while let Some(&rival) = self.in_the_way(place).first() {
+            let Entry { item, colour } = self.part.model.entries[place];
+            let amount = self.part.model.amount(place);
+            while let Some(&rival) = self.holdings[item as usize].in_the_way(colour, amount).first()
+            {
                 self.drop(rival);
             }
         }
         self.choose(option);
-    }
-
-    /// Turns grow with the steps so far.
-    fn chance(&self) -> f64 {
-        let turn = (self.steps / self.holdings.len() as u64).isqrt() / 4;
-        CHANCES[turn as usize % CHANCES.len()]
     }
 
     /// Of an item's options that are free to be chosen, one that gains most, with that gain.
@@ -203,10 +261,9 @@ impl Walk {
     fn appraise(&mut self, option: u32, least: i64) -> i64 {
         self.appraisals += 1;
         let mut gain = i64::from(self.records[option as usize].worth);
-        for place in self.part.model.span(option) {
-            self.work += 16;
-            let item = self.part.model.entries[place].item as usize;
-            for &rival in &self.holdings[item].options[..self.in_the_way(place).len()] {
+        for (Entry { item, colour }, amount) in self.part.model.terms(option) {
+            self.work += 12;
+            for &rival in self.holdings[item as usize].in_the_way(colour, amount) {
                 let record = &mut self.records[rival as usize];
                 if record.appraisal != self.appraisals {
                     record.appraisal = self.appraisals;
@@ -220,43 +277,25 @@ impl Walk {
         gain
     }
 
-    /// The chosen options that must go for the entry at this place: all that give its item another colour,
-    /// or the oldest if there is no room.
-    #[inline]
-    fn in_the_way(&self, place: usize) -> &[u32] {
-        let model = &self.part.model;
-        let Entry { item, colour } = model.entries[place];
-        let holding = &self.holdings[item as usize];
-        if colour != holding.colour {
-            &holding.options
-        } else if colour == NO_COLOUR
-            && holding.used + model.amount(place) > model.items[item as usize].hi
-        {
-            &holding.options[..1]
-        } else {
-            &[]
-        }
-    }
-
     fn choose(&mut self, option: u32) {
         self.records[option as usize].free_from = CHOSEN;
         for (Entry { item, colour }, amount) in self.part.model.terms(option) {
             let holding = &mut self.holdings[item as usize];
             holding.options.push(option);
             holding.colour = colour;
-            holding.used += amount;
-            self.unmet.put(item, holding.used < self.part.model.items[item as usize].lo);
+            holding.room -= if colour == NO_COLOUR { amount } else { 0 };
+            self.unmet.put(item, holding.room > holding.spare);
             self.work += 24;
         }
     }
 
     fn drop(&mut self, option: u32) {
         self.records[option as usize].free_from = self.steps + 2 + self.random.below(TENURE) as u64;
-        for (Entry { item, .. }, amount) in self.part.model.terms(option) {
+        for (Entry { item, colour }, amount) in self.part.model.terms(option) {
             let holding = &mut self.holdings[item as usize];
-            holding.options.retain(|&mut other| other != option);
-            holding.used -= amount;
-            self.unmet.put(item, holding.used < self.part.model.items[item as usize].lo);
+            holding.options.retain(|&other| other != option);
+            holding.room += if colour == NO_COLOUR { amount } else { 0 };
+            self.unmet.put(item, holding.room > holding.spare);
             self.work += 24 + 2 * holding.options.len() as u64;
         }
     }
