@@ -6,11 +6,14 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::engine::Engine;
 use super::method::{Method, Slice, Status};
 use super::task::Task;
 use crate::analysis::Lists;
 use crate::analysis::symmetry::{Graph, detect, fixed, orbits};
+use crate::digest::Digest;
 use crate::engine::{Backtracker, Budget, Cube, Guide, Halt, Links, Reply, Setup, Sink};
 use crate::random::{Random, luby};
 use crate::work::WorkBudget;
@@ -22,8 +25,9 @@ const BUILDING_WORK: u64 = 100;
 /// The unit of a round's length, as a multiple of the work of making its problem.
 const ROUND: u64 = 4;
 
-/// The subgroups that are tried.
+/// It gives up after this many subgroups, or after this many in a row that were of no use.
 const MOST_TRIES: u64 = 1 << 16;
+const MOST_MISSES: u32 = 64;
 
 /// The fewest elements that random ones are mixed from, and the steps for each before the first.
 const POOL: usize = 8;
@@ -39,6 +43,9 @@ struct Subgroups<'p> {
     /// The rounds that have run out of work, and all rounds.
     round: u64,
     tries: u64,
+    /// Hashes of the orbits of the subgroups whose solutions have all been met, and the last draws that were of no use.
+    exhausted: HashSet<u128>,
+    misses: u32,
     memory: usize,
 }
 
@@ -59,6 +66,8 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
         pool: Vec::new(),
         round: 0,
         tries: 0,
+        exhausted: HashSet::default(),
+        misses: 0,
         memory: task.memory,
     })
 }
@@ -66,7 +75,7 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
 impl Method for Subgroups<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let mut links = Links::new(self.setup.model, &self.setup.guide);
-        if !links.follow(cube.steps()) || self.tries == MOST_TRIES {
+        if !links.follow(cube.steps()) || self.tries == MOST_TRIES || self.misses == MOST_MISSES {
             Slice::of(0, Status::GaveUp)
         } else if self.pool.is_empty() {
             self.find_group(&links, sink)
@@ -129,12 +138,14 @@ impl Subgroups<'_> {
         let live = links.live_options();
         let building = BUILDING_WORK * model.entries.len() as u64;
         let least = orbits(model.option_count(), &self.draw_generators());
+        let name = Digest::new("orbits").list(least.iter().map(|&option| option.into())).finish();
         // A subgroup that leaves most options alone saves little.
-        if 4 * live.iter().filter(|&&option| least[option as usize] == option).count()
-            > 3 * live.len()
-        {
+        let orbit_count = live.iter().filter(|&&option| least[option as usize] == option).count();
+        if 4 * orbit_count > 3 * live.len() || self.exhausted.contains(&name) {
+            self.misses += 1;
             return Slice::of(building / 4, Status::Running(None));
         }
+        self.misses = 0;
         let (smaller, members) = &fixed(model, (&live, links.used()), &least);
         let guide = Guide::default();
         let compiled = Arc::default();
@@ -145,7 +156,11 @@ impl Subgroups<'_> {
         let budget = Budget { work: luby(self.round + 1).saturating_mul(unit), ..budget };
         let sink = &mut Expander { sink, members, chosen: links.chosen() };
         let spent = backtracker.run(&mut Cube::of([]), budget, sink);
-        self.round += u64::from(!spent.finished);
+        if spent.finished {
+            self.exhausted.insert(name);
+        } else {
+            self.round += 1;
+        }
         Slice { nodes: spent.nodes, ..Slice::of(building + spent.work, Status::Running(None)) }
     }
 }
