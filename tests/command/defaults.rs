@@ -168,6 +168,6 @@ fn each_listed_engine_answers_or_refuses() {
 
 #[test]
 fn a_narrow_count_is_left_to_the_diagram() {
-    let answer = Shell::new().json("dominate 7 --by-size --threads 1");
+    let answer = Shell::new().json("dominate 7 --by-size --threads 1 --stats");
     assert_eq!(answer["method"], "diagram");
 }
