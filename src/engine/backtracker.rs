@@ -38,14 +38,14 @@ pub(crate) struct Backtracker<'a> {
     filter: Option<Hook<'a>>,
     bound: Option<LagrangianBound>,
     weights: Option<FailureWeights>,
-    engines: Engines<'a>,
+    searchers: Searchers<'a>,
     /// The stamp of the last run.
     following: usize,
 }
 
 /// Each is made when it is first needed.
 #[derive(Default)]
-struct Engines<'a> {
+struct Searchers<'a> {
     links: Option<Links<'a>>,
     kernel: Kernel,
     /// The kernel's table, and the decisions that lead to its root.
@@ -61,8 +61,8 @@ impl<'a> Backtracker<'a> {
         let wanted = *uses_kernel && model.option_count() <= tuning.table_options;
         let build = || Table::of_problem(model, guide, tuning).map(Arc::new);
         let table = wanted.then(|| compiled.table.get_or_init(build).clone()).flatten();
-        let engines = Engines { table: table.map(|t| (t, Vec::new())), ..Engines::default() };
-        Backtracker { setup, hook, filter: None, bound, weights: None, engines, following: 0 }
+        let searchers = Searchers { table: table.map(|t| (t, Vec::new())), ..Searchers::default() };
+        Backtracker { setup, hook, filter: None, bound, weights: None, searchers, following: 0 }
     }
 
     /// Adds a hook that sees solutions alone. There must be no projection.
@@ -75,7 +75,7 @@ impl<'a> Backtracker<'a> {
     pub fn shake(&mut self, random: Random) {
         let items = self.setup.model.items.len();
         self.weights.get_or_insert_with(|| FailureWeights::new(items)).shake(random);
-        if let Some(links) = &mut self.engines.links {
+        if let Some(links) = &mut self.searchers.links {
             links.reweigh();
         }
     }
@@ -106,7 +106,7 @@ impl<'a> Backtracker<'a> {
         let mut completion = cube.completion(guide);
         let finished = loop {
             completion.take_if(|&mut depth| cube.len() <= depth);
-            let mut ending = self.engines.run(&self.setup, &mut context, cube);
+            let mut ending = self.searchers.run(&self.setup, &mut context, cube);
             if let Some(depth) = completion.filter(|_| context.found > 0) {
                 cube.truncate(depth);
                 ending = Some(Ending::Done);
@@ -118,13 +118,13 @@ impl<'a> Backtracker<'a> {
             }
         };
         if context.meter.lost_completion && !finished {
-            self.engines.branch_once(&self.setup, cube);
+            self.searchers.branch_once(&self.setup, cube);
         }
         context.spent(finished)
     }
 }
 
-impl<'a> Engines<'a> {
+impl<'a> Searchers<'a> {
     /// Splits the cube's current subproblem, so that a search advances even if every run is too
     /// short to complete a projected solution.
     fn branch_once(&mut self, setup: &Setup<'a>, cube: &mut Cube) {

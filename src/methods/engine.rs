@@ -111,6 +111,15 @@ impl Engine {
     }
 }
 
+// An engine's number is its place in `ALL`, and its bit in `Engines`.
+const _: () = {
+    let mut place = 0;
+    while place < Engine::ALL.len() {
+        assert!(Engine::ALL[place] as usize == place && place < 32);
+        place += 1;
+    }
+};
+
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())

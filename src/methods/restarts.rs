@@ -1,6 +1,7 @@
 //! Short searches for a solution, in random orders. A bad early choice then costs one short
 //! search, and not the whole run.
 
+use super::engine::Engine;
 use super::method::{Method, Slice};
 use super::task::Task;
 use crate::engine::{Backtracker, Budget, Cube, Sink};
@@ -24,7 +25,7 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
     let entries = task.setup.model.entries.len() as u64;
     let unit = task.setup.tuning.first_slice / 4 + ENTRY_WORK * entries;
     let backtracker = task.backtracker();
-    let random = Random::new(task.seed);
+    let random = task.random(Engine::Restarts);
     Box::new(Restarts { backtracker, random, unit, round: 0 })
 }
 

@@ -1,4 +1,4 @@
-//! Tabu search among partial solutions. It finds a solution, and proves nothing.
+//! Tabu search among partial solutions. It finds solutions, and proves nothing.
 //!
 //! The chosen options never conflict. Each step takes an unmet item at random, chooses the option of it that
 //! displaces least, and drops those in its way. A dropped option may not come back for a few steps. That is
@@ -29,12 +29,15 @@ const TURN: usize = 8;
 const SAMPLE: usize = 256;
 const TENURE: usize = 8;
 
+/// In a list it offers at most this many solutions, some of which may be the same.
+const MOST_SOLUTIONS: u32 = 256;
+
 struct Tabu<'p> {
     task: Task<'p>,
     walk: Option<Walk>,
 }
 
-/// A step is judged as if each option were needed for all its items, which is far out in a covering problem.
+/// Covering problems are left out, since a step assumes that to drop an option leaves all its items unmet.
 pub(crate) fn serves(task: &Task<'_>) -> bool {
     let Task { setup, pruners, goal, .. } = task;
     goal.finds() && pruners.is_empty() && setup.sense.is_none() && !setup.model.is_mostly_covering()
@@ -74,8 +77,13 @@ impl Method for Tabu<'_> {
                 let solution = walk.solution();
                 debug_assert!(setup.model.is_solution(&solution));
                 sink.found(&solution);
+                walk.solutions += 1;
+                let goes_on = !self.task.goal.is_single()
+                    && walk.solutions < MOST_SOLUTIONS
+                    && walk.move_on();
+                return if goes_on { slice } else { Slice { status: Status::GaveUp, ..slice } };
             }
-            if walk.unmet.is_empty() || walk.steps > most_steps(&walk.part.model) {
+            if walk.steps > most_steps(&walk.part.model) {
                 return Slice { status: Status::GaveUp, ..slice };
             }
         }
@@ -85,7 +93,7 @@ impl Method for Tabu<'_> {
 
 /// Which of the chances is in force.
 #[derive(Default)]
-struct Turns {
+struct Rotation {
     number: usize,
     steps_left: usize,
     chance: usize,
@@ -94,7 +102,7 @@ struct Turns {
     length: usize,
 }
 
-impl Turns {
+impl Rotation {
     /// The chance for the next step.
     fn step(&mut self, unmet: usize, items: usize) -> f64 {
         if self.steps_left == 0 {
@@ -161,8 +169,9 @@ struct Walk {
     records: Vec<Record>,
     unmet: SparseSet,
     random: Random,
-    turns: Turns,
+    rotation: Rotation,
     steps: u64,
+    solutions: u32,
     appraisals: u64,
     work: u64,
 }
@@ -193,8 +202,9 @@ impl Walk {
             records,
             unmet,
             random,
-            turns: Turns::default(),
+            rotation: Rotation::default(),
             steps: 0,
+            solutions: 0,
             appraisals: 0,
             work: 0,
             part,
@@ -211,11 +221,20 @@ impl Walk {
         solution
     }
 
+    /// Leaves a solution, by dropping one of its options. The result is false if it has none.
+    fn move_on(&mut self) -> bool {
+        let mut chosen: Vec<u32> = self.part.model.options().collect();
+        chosen.retain(|&option| self.records[option as usize].free_from == CHOSEN);
+        let Some(&option) = chosen.get(self.random.below(chosen.len())) else { return false };
+        self.drop(option);
+        true
+    }
+
     fn step(&mut self) {
         self.steps += 1;
         self.work += 100;
         let unmet = self.unmet.members();
-        let chance = self.turns.step(unmet.len(), self.holdings.len());
+        let chance = self.rotation.step(unmet.len(), self.holdings.len());
         let item = unmet[self.random.below(unmet.len())];
         let Some((option, gain)) = self.best_option(item) else { return };
         if gain < 0 && self.random.fraction() >= chance {

@@ -43,7 +43,7 @@ impl Method for Weighted<'_> {
             self.backtracker.weigh(None);
             return self.backtracker.run(cube, budget, sink).into();
         }
-        // Its nodes do not count, so that a run under a small limit on them still advances.
+        // A trial ignores the budget, and its nodes do not count, so a run under a small limit still advances.
         self.trials_left -= 1;
         self.backtracker.weigh(Some(Random::new(self.random.next())));
         let budget = Budget::work(self.trial_work);

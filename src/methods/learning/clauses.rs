@@ -1,7 +1,7 @@
 //! The clauses, given and learnt. A long one is watched by its first two literals.
 //!
-//! A learnt clause's *glue* is the number of its levels (Audemard and Simon). That puts it in one of three
-//! tiers, which are kept for good, while they are used now and then, and while they are used often (Oh).
+//! A learnt clause's *glue* is the number of its levels, less one (Audemard and Simon). That puts it in one of
+//! Chanseok Oh's three tiers: it is kept for good, or survives two rounds of forgetting without being used, or one.
 
 use super::Literal;
 use super::assignment::{Assignment, Conflict, Reason};
@@ -95,7 +95,7 @@ impl Clauses {
         self.arena[clause as usize + GLUE] > LASTING_GLUE
     }
 
-    /// Notes that a learnt clause took part in a conflict, and had this glue then.
+    /// Notes that a clause which [may rise](Self::may_rise) took part in a conflict, and had this glue then.
     pub fn touch(&mut self, clause: u32, glue: u32) {
         let header = &mut self.arena[clause as usize..];
         header[GLUE] = glue.clamp(1, header[GLUE]);
@@ -180,8 +180,9 @@ impl Clauses {
         Rewatch::Moved
     }
 
-    /// Forgets the worse three quarters of the learnt clauses that have no lives left, and all that
-    /// level 0 has settled. That level must be propagated, and no other open. The result is the work.
+    /// Forgets the worse three quarters of the learnt clauses that have no lives left, with any that tie with
+    /// those, and all that level 0 has settled. That level must be propagated, and no other open. The result is
+    /// the work.
     pub fn forget(&mut self, now: &Assignment) -> u64 {
         // In a proof, what is true at level 0 must not rest on a clause that goes.
         for &unit in &now.trail[self.noted_units..] {

@@ -61,7 +61,7 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
 
     pub(super) fn begin_turn(&mut self, turn: &Turn<'_>, totals: &Totals) {
         let list = self.shared.and_then(|shared| shared.list.as_ref());
-        self.method = turn.entry.engine.name();
+        self.method = turn.entrant.engine.name();
         self.leads = turn.leads;
         self.offers = turn.answers && list.is_none_or(|(list, _)| turn.leads || list.is_open());
         self.wants_witness = self.offers && totals.kept.is_empty();

@@ -1,7 +1,7 @@
 //! A method in a race, with its own cubes.
 
 use super::definition::Search;
-use super::methods::{Entry, Style};
+use super::methods::{Entrant, Style};
 use super::open_cubes::OpenCubes;
 use super::strides::Standing;
 use crate::Count;
@@ -27,7 +27,7 @@ struct Milestone {
 }
 
 pub(super) struct Contestant<'p> {
-    pub entry: &'static Entry,
+    pub entrant: &'static Entrant,
     pub ground: Ground,
     pub cubes: OpenCubes,
     /// Whether its solutions are the search's. If not, it can only show that there is none.
@@ -45,29 +45,34 @@ pub(super) struct Contestant<'p> {
     pub is_live: bool,
     /// The number of saves when its state was last asked for.
     pub saved: Option<u64>,
-    /// Two earlier points of its way, the older first. Each is at twice the work of the one before.
+    /// Two earlier points of its way, the older first. Each is at twice the work or more of the one before.
     milestones: [Milestone; 2],
     /// On the root: whether an instance has said that all is done.
     has_finished: bool,
 }
 
 impl<'p> Contestant<'p> {
-    pub fn on_root(entry: &'static Entry, search: &Search<'_>) -> Contestant<'p> {
+    pub fn on_root(entrant: &'static Entrant, search: &Search<'_>) -> Contestant<'p> {
         let cubes = OpenCubes::new(vec![search.root()], Count::ZERO);
-        Contestant { answers: search.is_whole(), ..Contestant::new(entry, Ground::Root, cubes) }
+        Contestant { answers: search.is_whole(), ..Contestant::new(entrant, Ground::Root, cubes) }
     }
 
     /// It gets its own copy of some cubes that are not running.
-    pub fn on(entry: &'static Entry, ground: Ground, cubes: &OpenCubes, search: &Search) -> Self {
-        match entry.style {
-            Style::DepthFirst => Contestant::new(entry, ground, cubes.clone()),
-            _ => Contestant::new(entry, ground, cubes.unfolded(&search.query.guide)),
+    pub fn on(
+        entrant: &'static Entrant,
+        ground: Ground,
+        cubes: &OpenCubes,
+        search: &Search,
+    ) -> Self {
+        match entrant.style {
+            Style::DepthFirst => Contestant::new(entrant, ground, cubes.clone()),
+            _ => Contestant::new(entrant, ground, cubes.unfolded(&search.query.guide)),
         }
     }
 
-    fn new(entry: &'static Entry, ground: Ground, cubes: OpenCubes) -> Contestant<'p> {
+    fn new(entrant: &'static Entrant, ground: Ground, cubes: OpenCubes) -> Contestant<'p> {
         Contestant {
-            entry,
+            entrant,
             ground,
             answers: true,
             resting: Vec::new(),
@@ -84,18 +89,19 @@ impl<'p> Contestant<'p> {
     }
 
     pub fn name(&self) -> &'static str {
-        self.entry.engine.name()
+        self.entrant.engine.name()
     }
 
     pub fn is_depth_first(&self) -> bool {
-        self.entry.style == Style::DepthFirst
+        self.entrant.style == Style::DepthFirst
     }
 
-    pub fn has_met(&self) -> bool {
+    pub fn has_met_a_solution(&self) -> bool {
         !self.cubes.counted.is_zero()
     }
 
-    /// Whether one more thread could work for it. Only a depth-first lead has several cubes in hand.
+    /// Whether one more thread could work for it. Only a depth-first lead has several cubes in hand,
+    /// or a method whose instances share the root.
     pub fn has_room(&self, leads: bool) -> bool {
         let takes_many = self.ground == Ground::Root || leads && self.is_depth_first();
         self.cubes.available() > 0 && (takes_many || !self.cubes.is_busy())
@@ -159,7 +165,7 @@ impl<'p> Contestant<'p> {
 
     /// Its standing in the race.
     pub fn standing(&self, search: &Search<'_>) -> Standing {
-        let setup = (self.entry.setup * search.query.model.entries.len() as u64) as f64;
+        let setup = (self.entrant.setup * search.query.model.entries.len() as u64) as f64;
         // No turn is shorter than this.
         let work = (self.earlier_work + self.work).max(search.task.setup.tuning.first_slice) as f64;
         let guess = self.needs();
@@ -189,18 +195,18 @@ pub(super) struct SliceEnd<'e, 'p> {
 
 /// Makes an instance of a method for some ground.
 pub(super) fn start<'p>(
-    entry: &Entry,
+    entrant: &Entrant,
     ground: Ground,
     search: &Search<'p>,
 ) -> Box<dyn Method + 'p> {
     let task = &search.task;
     match ground {
-        _ if entry.style == Style::DepthFirst => (entry.start)(task),
-        Ground::Root => (entry.start)(&Task { may_split: search.is_whole(), ..task.clone() }),
-        Ground::Plan => cube_by_cube::start(task, entry.start),
+        _ if entrant.style == Style::DepthFirst => (entrant.start)(task),
+        Ground::Root => (entrant.start)(&Task { may_split: search.is_whole(), ..task.clone() }),
+        Ground::Plan => cube_by_cube::start(task, entrant.start),
         // The same method is at work on the root, and has first call on the memory.
         Ground::Branches => {
-            cube_by_cube::start(&Task { memory: task.memory / 4, ..task.clone() }, entry.start)
+            cube_by_cube::start(&Task { memory: task.memory / 4, ..task.clone() }, entrant.start)
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::methods::{
     orbits, restarts, simplex, tabu, weighted, weighting,
 };
 
-pub(super) struct Entry {
+pub(super) struct Entrant {
     pub engine: Engine,
     pub start: Start,
     pub style: Style,
@@ -37,8 +37,8 @@ pub(super) enum Style {
 
 /// The first that serves leads, except that [`Engine::Simplex`] leads an optimum. A span of 3e8 is
 /// about a tenth of a second. The strides and spans are fitted to the benchmarks, for the least regret.
-pub(super) static METHODS: &[Entry] = &[
-    Entry {
+pub(super) static METHODS: &[Entrant] = &[
+    Entrant {
         engine: Engine::Backtracking,
         start: backtracking::start,
         style: Style::DepthFirst,
@@ -48,7 +48,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::new(8.0, 0.0, 12.0),
         optimising: Prospect::new(24.0, 5e6, 128.0),
     },
-    Entry {
+    Entrant {
         engine: Engine::Arithmetic,
         start: arithmetic::start,
         style: Style::Refuting,
@@ -58,7 +58,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::new(32.0, 1e7, 256.0),
         optimising: Prospect::POOR,
     },
-    Entry {
+    Entrant {
         engine: Engine::Learning,
         start: learning::start,
         style: Style::Refuting,
@@ -68,7 +68,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::new(128.0, 1e7, 256.0),
         optimising: Prospect::lasting(32.0),
     },
-    Entry {
+    Entrant {
         engine: Engine::Orbits,
         start: orbits::start,
         style: Style::Splitting,
@@ -78,7 +78,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::new(5.0, 2e7, 16.0).with_setups(4.0),
         optimising: Prospect::new(32.0, 1e8, 128.0),
     },
-    Entry {
+    Entrant {
         engine: Engine::Diagram,
         start: diagram::start,
         style: Style::Complete,
@@ -88,7 +88,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::new(6.0, 2e7, 64.0).with_setups(32.0),
         optimising: Prospect::new(16.0, 1e7, 64.0).with_setups(16.0),
     },
-    Entry {
+    Entrant {
         engine: Engine::Restarts,
         start: restarts::start,
         style: Style::Complete,
@@ -98,7 +98,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::POOR,
         optimising: Prospect::lasting(16.0),
     },
-    Entry {
+    Entrant {
         engine: Engine::Simplex,
         start: simplex::start,
         style: Style::DepthFirst,
@@ -108,7 +108,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::POOR,
         optimising: Prospect::new(2.0, 2e8, 6.0).with_setups(16.0),
     },
-    Entry {
+    Entrant {
         engine: Engine::Cliques,
         start: cliques::start,
         style: Style::DepthFirst,
@@ -118,7 +118,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::new(8.0, 2e7, 128.0),
         optimising: Prospect::new(2.0, 2e6, 128.0).with_setups(16.0),
     },
-    Entry {
+    Entrant {
         engine: Engine::Weighted,
         start: weighted::start,
         style: Style::DepthFirst,
@@ -128,7 +128,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::new(48.0, 0.0, 96.0),
         optimising: Prospect::POOR,
     },
-    Entry {
+    Entrant {
         engine: Engine::Tabu,
         start: tabu::start,
         style: Style::Heuristic,
@@ -138,7 +138,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::POOR,
         optimising: Prospect::POOR,
     },
-    Entry {
+    Entrant {
         engine: Engine::Fixed,
         start: fixed::start,
         style: Style::Heuristic,
@@ -148,7 +148,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::POOR,
         optimising: Prospect::POOR,
     },
-    Entry {
+    Entrant {
         engine: Engine::Neighbourhood,
         start: neighbourhood::start,
         style: Style::Heuristic,
@@ -158,7 +158,7 @@ pub(super) static METHODS: &[Entry] = &[
         counting: Prospect::POOR,
         optimising: Prospect::lasting(10.0),
     },
-    Entry {
+    Entrant {
         engine: Engine::Weighting,
         start: weighting::start,
         style: Style::Heuristic,
@@ -171,11 +171,11 @@ pub(super) static METHODS: &[Entry] = &[
 ];
 
 /// The methods that take part in a search.
-pub(super) fn entries<'s>(search: &'s Search<'_>) -> impl Iterator<Item = &'static Entry> + 's {
-    METHODS.iter().filter(|entry| entry.takes_part_in(search))
+pub(super) fn entrants<'s>(search: &'s Search<'_>) -> impl Iterator<Item = &'static Entrant> + 's {
+    METHODS.iter().filter(|entrant| entrant.takes_part_in(search))
 }
 
-impl Entry {
+impl Entrant {
     pub fn takes_part_in(&self, search: &Search<'_>) -> bool {
         search.engines.allows(self.engine) && (self.serves)(search)
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::contestant::{Contestant, Ground, SliceEnd};
 use super::definition::Search;
 use super::listing::Listing;
-use super::methods::{self, Entry, METHODS, Style};
+use super::methods::{self, Entrant, METHODS, Style};
 use super::open_cubes::OpenCubes;
 use super::strides::Prospect;
 use crate::Count;
@@ -52,7 +52,7 @@ pub(super) struct Race<'p> {
 /// One slice of work, while a thread has it.
 pub(super) struct Turn<'p> {
     contestant: usize,
-    pub entry: &'static Entry,
+    pub entrant: &'static Entrant,
     pub ground: Ground,
     /// The thread makes one if there is none, and restores it to the state.
     pub method: Option<Box<dyn Method + 'p>>,
@@ -107,16 +107,16 @@ impl<'p> Race<'p> {
             listing,
             saves: is_saved.then_some(0),
         };
-        if let Some(entry) = first_lead(search, race.stage.hints.lead.as_deref()) {
-            race.contestants.push(Contestant::on(entry, Ground::Plan, &race.plan, search));
+        if let Some(entrant) = first_lead(search, race.stage.hints.lead.as_deref()) {
+            race.contestants.push(Contestant::on(entrant, Ground::Plan, &race.plan, search));
             return Ok(race);
         }
         race.admit_challengers(search);
         race.lead = race.successor().ok_or_else(|| cannot_answer(search))?;
         let is_endless = settings.time_limit.is_none() && settings.node_limit.is_none();
-        let proves = methods::entries(search).any(|entry| entry.style == Style::Complete);
+        let proves = methods::entrants(search).any(|entrant| entrant.style == Style::Complete);
         if matches!(search.goal(), Goal::Best(_)) && is_endless && !proves {
-            let is_heuristic = |rival: &Contestant<'_>| rival.entry.style == Style::Heuristic;
+            let is_heuristic = |rival: &Contestant<'_>| rival.entrant.style == Style::Heuristic;
             if race.contestants.iter().any(is_heuristic) {
                 let engines = search.engines;
                 return Err(Error::invalid(format!(
@@ -176,7 +176,7 @@ impl<'p> Race<'p> {
         contestant.saved = self.saves;
         Some(Turn {
             contestant: place,
-            entry: contestant.entry,
+            entrant: contestant.entrant,
             ground: contestant.ground,
             method: contestant.take_instance(thread, leads),
             state: state.filter(|_| has_state && contestant.work == 0).cloned(),
@@ -227,7 +227,7 @@ impl<'p> Race<'p> {
         self.work += slice.work.max(1);
         let threads = turn.method.as_ref().map_or(1, |method| method.threads().max(1));
         contestant.cost = turn.method.as_ref().and_then(|method| method.cost());
-        if contestant.is_live && std::ptr::eq(turn.entry, contestant.entry) {
+        if contestant.is_live && std::ptr::eq(turn.entrant, contestant.entrant) {
             contestant.resting.extend(turn.method.map(|method| (thread, method)));
             if let Some(state) = turn.state.filter(|_| turn.saves) {
                 self.stage.hints.states.insert(contestant.name().into(), state);
@@ -244,7 +244,7 @@ impl<'p> Race<'p> {
         match &slice.status {
             Status::GaveUp => self.retire(place),
             Status::Split(cubes) if cubes.is_empty() => {
-                return Ok(Some(Answer::of(turn.entry.engine.name(), &OpenCubes::empty())));
+                return Ok(Some(Answer::of(turn.entrant.engine.name(), &OpenCubes::empty())));
             }
             Status::Split(cubes) => self.split(search, cubes),
             _ => {}
@@ -331,9 +331,9 @@ impl<'p> Race<'p> {
         if std::mem::replace(&mut self.has_challengers, true) {
             return;
         }
-        let lead = self.contestants.first().map(|lead| lead.entry.engine);
-        for entry in methods::entries(search).filter(|entry| Some(entry.engine) != lead) {
-            let (on_root, on_plan) = match entry.style {
+        let lead = self.contestants.first().map(|lead| lead.entrant.engine);
+        for entrant in methods::entrants(search).filter(|entrant| Some(entrant.engine) != lead) {
+            let (on_root, on_plan) = match entrant.style {
                 Style::DepthFirst => (false, true),
                 _ if search.is_whole() => (true, false),
                 // If the root has no solution, no part of it has.
@@ -342,10 +342,10 @@ impl<'p> Race<'p> {
                 Style::Complete | Style::Heuristic => (false, true),
             };
             if on_plan {
-                self.contestants.push(Contestant::on(entry, Ground::Plan, &self.plan, search));
+                self.contestants.push(Contestant::on(entrant, Ground::Plan, &self.plan, search));
             }
             if on_root {
-                self.contestants.push(Contestant::on_root(entry, search));
+                self.contestants.push(Contestant::on_root(entrant, search));
             }
         }
         self.retire_the_futile(search);
@@ -358,11 +358,11 @@ impl<'p> Race<'p> {
         }
         let name = rival.name();
         match &self.listing {
-            _ if !rival.answers => (!rival.has_met()).then(|| self.answer_by(name)),
+            _ if !rival.answers => (!rival.has_met_a_solution()).then(|| self.answer_by(name)),
             // While the list is open, all that a challenger has met has been shown.
             Some(listing) if place != self.lead || !rival.is_depth_first() => {
                 let shown = listing.count().map(Count::from);
-                let count = if rival.has_met() { shown? } else { rival.cubes.count() };
+                let count = if rival.has_met_a_solution() { shown? } else { rival.cubes.count() };
                 Some(Answer { method: name, count, tally: Tally::default() })
             }
             _ => Some(Answer::of(name, &rival.cubes)),
@@ -372,16 +372,16 @@ impl<'p> Race<'p> {
     /// Retires those that could only show that there is no solution, once there is one; and in a list
     /// that has closed, those that cannot take the lead.
     fn retire_the_futile(&mut self, search: &Search<'p>) {
-        let has_met = self.has_met();
+        let has_met = self.has_met_a_solution();
         let is_closed = self.listing.as_ref().is_some_and(|listing| !listing.is_open());
-        let is_listing_some = self.listing.is_some() && self.has_met();
+        let is_listing_some = self.listing.is_some() && self.has_met_a_solution();
         for place in 0..self.contestants.len() {
             let rival = &self.contestants[place];
-            let is_futile = match rival.entry.style {
-                _ if !rival.answers => rival.has_met() || is_listing_some,
+            let is_futile = match rival.entrant.style {
+                _ if !rival.answers => rival.has_met_a_solution() || is_listing_some,
                 Style::DepthFirst => false,
                 Style::Splitting => is_listing_some,
-                Style::Refuting if rival.entry.engine == Engine::Arithmetic => has_met,
+                Style::Refuting if rival.entrant.engine == Engine::Arithmetic => has_met,
                 Style::Refuting if !search.goal().finds() => has_met,
                 _ => is_closed && is_listing_some,
             };
@@ -393,7 +393,7 @@ impl<'p> Race<'p> {
 
     /// The contestant that is best fitted to lead, where no depth-first one is there to do so.
     fn successor(&self) -> Option<usize> {
-        let merit = |&(_, rival): &(usize, &Contestant<'_>)| match rival.entry.style {
+        let merit = |&(_, rival): &(usize, &Contestant<'_>)| match rival.entrant.style {
             _ if !rival.answers => 4,
             Style::DepthFirst => 0,
             Style::Complete => 1,
@@ -401,7 +401,7 @@ impl<'p> Race<'p> {
             Style::Heuristic | Style::Splitting => 3,
         };
         let is_able = |(_, rival): &(usize, &Contestant<'_>)| {
-            rival.is_live && rival.entry.style != Style::Splitting
+            rival.is_live && rival.entrant.style != Style::Splitting
         };
         Some(self.contestants.iter().enumerate().filter(is_able).min_by_key(merit)?.0)
     }
@@ -422,9 +422,9 @@ impl<'p> Race<'p> {
         } else if !self.contestants[best].cubes.is_busy() {
             // It takes over the lead's cubes, since what has been shown must stay done.
             let resting = std::mem::take(&mut self.contestants[best].resting);
-            let entry = self.contestants[best].entry;
+            let entrant = self.contestants[best].entrant;
             let lead = &mut self.contestants[self.lead];
-            lead.entry = entry;
+            lead.entrant = entrant;
             lead.resting = resting;
             self.retire(best);
         }
@@ -453,7 +453,7 @@ impl<'p> Race<'p> {
             let old = &mut self.contestants[place];
             let follows = match old.ground {
                 _ if !old.is_live => false,
-                Ground::Root => is_first && gains_by_branches(old.entry, search.goal()),
+                Ground::Root => is_first && gains_by_branches(old.entrant, search.goal()),
                 ground if old.is_depth_first() => {
                     ground == old_ground && (answers || !is_first || place == old_lead)
                 }
@@ -462,7 +462,7 @@ impl<'p> Race<'p> {
             if !follows {
                 continue;
             }
-            let mut new = Contestant::on(old.entry, Ground::Branches, &branches, search);
+            let mut new = Contestant::on(old.entrant, Ground::Branches, &branches, search);
             new.answers = answers;
             if old.ground == Ground::Branches {
                 new.earlier_work = old.earlier_work + old.work;
@@ -493,8 +493,8 @@ impl<'p> Race<'p> {
     /// See [`strides`](super::strides).
     fn pass(&self, search: &Search<'p>, place: usize) -> f64 {
         let contestant = &self.contestants[place];
-        let Entry { finding, counting, optimising, .. } = *contestant.entry;
-        let is_list_under_way = self.listing.is_some() && self.leader().has_met();
+        let Entrant { finding, counting, optimising, .. } = *contestant.entrant;
+        let is_list_under_way = self.listing.is_some() && self.leader().has_met_a_solution();
         let mut prospect = match search.goal() {
             _ if is_list_under_way && place != self.lead => Prospect::POOR,
             _ if search.query.sense.is_some() => optimising,
@@ -530,10 +530,10 @@ impl<'p> Race<'p> {
         contestant.cost.is_some_and(|cost| trees.all(|tree| cost < tree.needs()))
     }
 
-    fn has_met(&self) -> bool {
+    fn has_met_a_solution(&self) -> bool {
         !self.stage.totals.kept.is_empty()
             || !self.plan.count().is_zero()
-            || self.contestants.iter().any(Contestant::has_met)
+            || self.contestants.iter().any(Contestant::has_met_a_solution)
     }
 }
 
@@ -544,21 +544,21 @@ impl Answer {
 }
 
 /// The depth-first method that is to lead: the one that led the last run, or else the usual one.
-fn first_lead(search: &Search<'_>, last: Option<&str>) -> Option<&'static Entry> {
+fn first_lead(search: &Search<'_>, last: Option<&str>) -> Option<&'static Entrant> {
     let is_optimum = matches!(search.goal(), Goal::Best(_));
-    let first = |test: &dyn Fn(&Entry) -> bool| {
-        METHODS.iter().find(|entry| {
-            entry.style == Style::DepthFirst && test(entry) && entry.takes_part_in(search)
+    let first = |test: &dyn Fn(&Entrant) -> bool| {
+        METHODS.iter().find(|entrant| {
+            entrant.style == Style::DepthFirst && test(entrant) && entrant.takes_part_in(search)
         })
     };
-    first(&|entry| last == Some(entry.engine.name()))
-        .or_else(|| first(&|entry| is_optimum && entry.engine == Engine::Simplex))
+    first(&|entrant| last == Some(entrant.engine.name()))
+        .or_else(|| first(&|entrant| is_optimum && entrant.engine == Engine::Simplex))
         .or_else(|| first(&|_| true))
 }
 
 /// Whether a method that is at work on the root is also to be tried on its branches.
-fn gains_by_branches(entry: &Entry, goal: Goal) -> bool {
-    match entry.engine {
+fn gains_by_branches(entrant: &Entrant, goal: Goal) -> bool {
+    match entrant.engine {
         Engine::Diagram => goal != Goal::All,
         Engine::Learning => goal == Goal::First,
         _ => false,

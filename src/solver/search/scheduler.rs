@@ -60,7 +60,7 @@ fn work(shared: &Shared<'_, '_>, thread: usize, until: u64) {
         drop(state);
 
         let (slice, done) = run(shared, &mut turn, budget, &mut collector);
-        let name = turn.entry.engine.name();
+        let name = turn.entrant.engine.name();
         work += slice.work;
 
         state = shared.lock();
@@ -84,7 +84,7 @@ fn run<'p>(
     collector: &mut Collector<'_, '_, 'p>,
 ) -> (Slice, f64) {
     let method = turn.method.get_or_insert_with(|| {
-        let mut method = contestant::start(turn.entry, turn.ground, shared.search);
+        let mut method = contestant::start(turn.entrant, turn.ground, shared.search);
         if let Some(state) = &turn.state {
             method.restore(state);
         }
