@@ -14,9 +14,11 @@ use crate::{Error, Settings};
 
 const CLASS: &str = "class";
 
-/// Classes are listed only on graphs of at most this many vertices, and for this many nodes.
+/// Classes are listed only on graphs of at most this many vertices, and for this many nodes. With more
+/// classes than this, a count is far quicker by the direct encoding.
 const MOST_VERTICES: usize = 169;
 const MOST_NODES: u64 = 2_000_000;
+const MOST_CLASSES: u64 = 16_000;
 
 /// The encoding, if the colours are tight and the classes are few.
 pub(super) fn encode(
@@ -32,14 +34,16 @@ pub(super) fn encode(
     let largest = graph.independence_bound();
     let mut cliques = query.cliques();
     cliques.retain(|clique| clique.len() == colours || clique.len() + 1 == colours);
+    let most =
+        if purpose == Purpose::Exists { query.techniques.most_classes } else { MOST_CLASSES };
     let classes = match (colours * largest).checked_sub(vertices) {
         None => Some(Vec::new()),
-        Some(0) => list(query, colours, largest..=largest)?,
+        Some(0) => list(query, colours, largest..=largest, most)?,
         // With room for a whole class, a colour may go unused.
         Some(spare) if spare == largest && query.exact => None,
         // With room to spare, it takes one of the cliques to limit the number of classes.
         Some(spare) if spare <= largest && purpose == Purpose::All && !cliques.is_empty() => {
-            list(query, colours, largest - spare..=largest)?
+            list(query, colours, largest - spare..=largest, most)?
         }
         Some(_) => None,
     };
@@ -63,11 +67,12 @@ pub(super) fn encode(
     Plan::new(draft).map(Some)
 }
 
-/// The possible classes of these sizes, the largest first, unless they are too many.
+/// The possible classes of these sizes, the largest first, unless they are more than `most`.
 fn list(
     query: &Query,
     colours: usize,
     sizes: std::ops::RangeInclusive<usize>,
+    most: u64,
 ) -> Result<Option<Vec<Choice>>, Error> {
     let plain = Query::new(query.graph.clone(), None);
     let mut classes = Vec::new();
@@ -75,7 +80,7 @@ fn list(
     let mut limits = query.limits.clone();
     for size in sizes.rev() {
         // Every shard and every resumed run needs the same list, so this is no search of the session.
-        let room = query.techniques.most_classes.saturating_sub(classes.len() as u64);
+        let room = most.saturating_sub(classes.len() as u64);
         let settings = Settings::new().threads(1).node_limit(nodes).solution_limit(room);
         let sets = independence::encode(&plain, size, Purpose::All, |c| c.len() == colours)?;
         let report = sets.problem.solver().with(limits.apply(settings)).visit(|set| {
@@ -95,4 +100,17 @@ fn list(
 
 pub(super) fn decode(choice: &Choice) -> Option<Vec<usize>> {
     (choice.role == CLASS).then(|| choice.set.iter().map(|&vertex| vertex as usize).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::Board;
+
+    #[test]
+    fn a_count_does_without_classes_that_are_many() {
+        let query = Query::new(Board::square(7).unwrap().into(), Some(8));
+        assert!(encode(&query, 8, Purpose::All).unwrap().is_none());
+        assert!(encode(&query, 7, Purpose::All).unwrap().is_some());
+    }
 }

@@ -23,7 +23,7 @@ pub(crate) struct Techniques {
     pub sizes_as_costs: bool,
     /// The least sum of a board's sides from which it has frames.
     pub frames_from: usize,
-    /// The most colour classes that are listed.
+    /// The most colour classes that are listed, where one colouring will do.
     pub most_classes: u64,
     /// Leaving the symmetry of rooks and bishops to the solver, which finds more than the board has.
     pub detected_lines: bool,
