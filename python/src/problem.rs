@@ -196,7 +196,7 @@ pub fn read_dlx(py: Python<'_>, bytes: &[u8]) -> PyResult<Parts> {
     let range = |bounds: quadrille::Bounds| (bounds.lower(), bounds.upper());
     let items = problem.items().map(|(name, bounds)| (name.clone(), bounds.map(range))).collect();
     let mut options = Vec::new();
-let mut costs = Vec::new();
+    let mut costs = Vec::new();
     for option in 0..problem.option_count() {
         let terms = problem
             .option(option)

@@ -98,7 +98,7 @@ impl Question {
 
     fn solutions(&self, terms: Terms) -> PyResult<Stream> {
         let asked = self.asked.clone();
-let board = self.board;
+        let board = self.board;
         Stream::new(terms, move |settings, show| {
             let show = &mut |found: &queens::Placement| {
                 show(Found::Placement(Placement(found.clone(), board)))
