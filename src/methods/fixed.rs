@@ -43,8 +43,9 @@ struct Subgroups<'p> {
     /// The rounds that have run out of work, and all rounds.
     round: u64,
     tries: u64,
-    /// Hashes of the orbits of the subgroups whose solutions have all been met, and the last draws that were of no use.
+    /// Hashes of the orbits of the subgroups whose solutions have all been met.
     exhausted: HashSet<u128>,
+    /// How many draws in a row have been of no use.
     misses: u32,
     memory: usize,
 }

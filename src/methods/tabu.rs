@@ -18,8 +18,10 @@ use crate::random::Random;
 /// The work, for each entry, of setting up.
 pub(crate) const ENTRY_WORK: u64 = 60;
 
-/// The chances of a step that loses ground. After a turn each, one turn in this many is a trial.
+/// The chances of a step that loses ground.
 const CHANCES: [f64; 3] = [0.2, 0.04, 1.0];
+
+/// Once each chance has had a turn, one turn in this many still goes to them in rotation.
 const TRIAL_EVERY: usize = 4;
 
 /// The steps of a turn, for each item. Later turns are longer.
@@ -78,10 +80,11 @@ impl Method for Tabu<'_> {
                 debug_assert!(setup.model.is_solution(&solution));
                 sink.found(&solution);
                 walk.solutions += 1;
-                let goes_on = !self.task.goal.is_single()
-                    && walk.solutions < MOST_SOLUTIONS
-                    && walk.move_on();
-                return if goes_on { slice } else { Slice { status: Status::GaveUp, ..slice } };
+                let is_enough = self.task.goal.is_single() || walk.solutions == MOST_SOLUTIONS;
+                if is_enough || !walk.move_on() {
+                    slice.status = Status::GaveUp;
+                }
+                return slice;
             }
             if walk.steps > most_steps(&walk.part.model) {
                 return Slice { status: Status::GaveUp, ..slice };
@@ -211,22 +214,23 @@ impl Walk {
         }
     }
 
+    /// By their numbers in the part.
+    fn chosen(&self) -> Vec<u32> {
+        let is_chosen = |&option: &u32| self.records[option as usize].free_from == CHOSEN;
+        self.part.model.options().filter(is_chosen).collect()
+    }
+
     fn solution(&self) -> Vec<u32> {
         let mut solution = self.given.clone();
-        for (&option, record) in self.part.options.iter().zip(&self.records) {
-            if record.free_from == CHOSEN {
-                solution.push(option);
-            }
-        }
+        solution.extend(self.part.lift(&self.chosen()));
         solution
     }
 
     /// Leaves a solution, by dropping one of its options. The result is false if it has none.
     fn move_on(&mut self) -> bool {
-        let mut chosen: Vec<u32> = self.part.model.options().collect();
-        chosen.retain(|&option| self.records[option as usize].free_from == CHOSEN);
+        let chosen = self.chosen();
         let Some(&option) = chosen.get(self.random.below(chosen.len())) else { return false };
-        self.drop(option);
+        self.unchoose(option);
         true
     }
 
@@ -245,7 +249,7 @@ impl Walk {
             let amount = self.part.model.amount(place);
             while let Some(&rival) = self.holdings[item as usize].in_the_way(colour, amount).first()
             {
-                self.drop(rival);
+                self.unchoose(rival);
             }
         }
         self.choose(option);
@@ -308,7 +312,7 @@ impl Walk {
         }
     }
 
-    fn drop(&mut self, option: u32) {
+    fn unchoose(&mut self, option: u32) {
         self.records[option as usize].free_from = self.steps + 2 + self.random.below(TENURE) as u64;
         for (Entry { item, colour }, amount) in self.part.model.terms(option) {
             let holding = &mut self.holdings[item as usize];

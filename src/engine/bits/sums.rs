@@ -63,9 +63,8 @@ fn part<const N: usize, const BATCH: usize>(
     let width = totals.len();
     let rows = &rows[..set.len() * STRIDE * width];
     let mut sums = [simd.splat(0); N];
-    for (at, &word) in set.iter().enumerate() {
+    for (at, mut word) in set.iter().copied().enumerate() {
         let rows = &rows[at * STRIDE * width..][..STRIDE * width];
-        let mut word = word;
         while word != 0 {
             for _ in 0..BATCH {
                 let start = word.trailing_zeros() as usize * width + from;

@@ -72,8 +72,8 @@ static PLACES: [[u32; 8]; 256] = {
         let mut at = 0;
         while bits != 0 {
             places[byte][at] = bits.trailing_zeros();
-            bits = bits & (bits - 1);
-            at = at + 1;
+            bits &= bits - 1;
+            at += 1;
         }
         byte += 1;
     }

@@ -23,6 +23,7 @@ const PLANNING_PART: f64 = 1.0 / 16.0;
 const MOST_WORK: f64 = 5e7;
 const MOST_TREES: u64 = 16;
 
+/// The paths that are tried before the best so far is given out as a cost.
 const FEW_PATHS: u32 = 2;
 
 enum Trial {

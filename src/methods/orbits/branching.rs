@@ -297,7 +297,7 @@ impl Node<'_, '_, '_> {
                             maps.iter().map(|map| ones(subset).map(|p| 1 << map[p]).sum::<u64>()),
                         );
                     }
-                    if !(seen.len() <= MOST_SUBSETS && classes.len() <= most) {
+                    if seen.len() > MOST_SUBSETS || classes.len() > most {
                         return None;
                     }
                 }

@@ -267,8 +267,10 @@ impl<'p> Race<'p> {
         self.saves = self.saves.map(|saves| saves + 1);
         if is_over && is_saved {
             for rival in &self.contestants {
-                let instance = rival.resting.first().filter(|_| rival.ground != Ground::Branches);
-                if let Some(state) = instance.and_then(|(_, method)| method.save()) {
+                if rival.ground != Ground::Branches
+                    && let Some((_, method)) = rival.resting.first()
+                    && let Some(state) = method.save()
+                {
                     self.stage.hints.states.insert(rival.name().into(), Arc::new(state));
                 }
             }

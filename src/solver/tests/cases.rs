@@ -262,6 +262,11 @@ pub fn methods() -> &'static [Engine] {
     &Engine::ALL[4..]
 }
 
+/// A row that gives its items no colour.
+pub fn plain(items: impl IntoIterator<Item = usize>) -> Row {
+    (items.into_iter().map(|item| (item, None)).collect(), 0)
+}
+
 /// Random thresholds, threads and memory. Half of the time, `Auto` is some method that is favoured.
 pub fn settings(random: &mut Random, engine: Engine) -> Settings {
     let tuning = Tuning::scrambled(random.next());

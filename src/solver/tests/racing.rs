@@ -1,12 +1,8 @@
 //! Problems that only one method can answer soon, which the default race must let it do.
 
-use super::cases::{Draft, Row};
+use super::cases::{Draft, plain};
 use crate::random::Random;
 use crate::{Bounds, Engine, Goal, Settings};
-
-fn plain(items: impl IntoIterator<Item = usize>) -> Row {
-    (items.into_iter().map(|item| (item, None)).collect(), 0)
-}
 
 fn alone(nodes: u64) -> Settings {
     Settings::new().threads(1).node_limit(nodes)
@@ -66,7 +62,14 @@ fn weighting_finds_a_planted_cover_within_a_budget() {
     for part in 0..40 {
         rows.push(plain((10 * part..10 * part + 10).chain([400])));
         for _ in 0..10 {
-            rows.push(plain((0..400).filter(|_| random.below(40) == 0).chain([400])));
+            let mut items = Vec::new();
+            for item in 0..400 {
+                if random.below(40) == 0 {
+                    items.push(item);
+                }
+            }
+            items.push(400);
+            rows.push(plain(items));
         }
     }
     random.shuffle(&mut rows);

@@ -3,16 +3,11 @@
 
 use std::ops::ControlFlow;
 
-use super::cases::{Draft, Row, Seed, Sets, iterated, settings, visited};
+use super::cases::{Draft, Seed, Sets, iterated, plain, settings, visited};
 use super::check;
 use crate::engine::Tuning;
 use crate::random::Random;
 use crate::{Bounds, Engine, Settings};
-
-/// Rows that give their items no colour.
-fn plain(items: impl IntoIterator<Item = usize>) -> Row {
-    (items.into_iter().map(|item| (item, None)).collect(), 0)
-}
 
 /// Several planted ways to cover each item `times` times with parts of about `length` items, and
 /// then noise: rows with the items of a part, less one or plus one, or with another's colours.
