@@ -1,6 +1,7 @@
 //! The sink of a thread: it applies the symmetry, and hands solutions to whoever wants them.
 
 use super::definition::Search;
+use super::methods::Style;
 use super::race::Turn;
 use super::shared::Shared;
 use super::tally::Tallier;
@@ -23,6 +24,7 @@ pub(in crate::solver) struct Collector<'c, 's, 'p> {
     /// Whether its solutions are wanted. If not, they are only counted.
     offers: bool,
     leads: bool,
+    is_depth_first: bool,
     wants_witness: bool,
     cost_limit: i128,
     /// The weight of the cube in hand, or `None` if the judge weighs its solutions.
@@ -51,6 +53,7 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
             method: "",
             offers: true,
             leads: true,
+            is_depth_first: true,
             wants_witness: false,
             cost_limit: search.cost_limit,
             weight: None,
@@ -63,6 +66,7 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
         let list = self.shared.and_then(|shared| shared.list.as_ref());
         self.method = turn.entrant.engine.name();
         self.leads = turn.leads;
+        self.is_depth_first = turn.entrant.style == Style::DepthFirst;
         self.offers = turn.answers && list.is_none_or(|(list, _)| turn.leads || list.is_open());
         self.wants_witness = self.offers && totals.kept.is_empty();
         self.cost_limit = self.search.cost_limit_after(totals);
@@ -212,7 +216,7 @@ impl Sink for Collector<'_, '_, '_> {
         if matches!(self.search.goal(), Goal::Best(_)) {
             self.cost_limit = shared.cost_limit().unwrap_or(self.cost_limit);
         }
-        shared.poll(self.leads)
+        shared.poll(self.leads, self.is_depth_first)
     }
 
     fn cost_limit(&self) -> i128 {

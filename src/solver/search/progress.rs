@@ -34,6 +34,10 @@ impl Reporter {
         }
     }
 
+    pub fn is_due(&self) -> bool {
+        self.due.is_some_and(|due| due <= self.clock.elapsed())
+    }
+
     /// A report, if one is due. There is no other until it has [rested](Self::rest).
     pub fn take(&mut self, search: &Search<'_>, race: &Race<'_>, nodes: u64) -> Option<Progress> {
         let now = self.clock.elapsed();

@@ -20,6 +20,7 @@ pub(super) fn schedule(shared: &Shared<'_, '_>) {
     let is_alone = !cfg!(feature = "parallel") || settings.threads == Some(1);
     guarded(shared, 0, if is_alone { u64::MAX } else { settings.tuning.solo });
     if !shared.has_ended() {
+        shared.has_company.store(threads::count(settings.threads) > 1, Relaxed);
         threads::together(settings.threads, &|thread| guarded(shared, thread, u64::MAX));
     }
 }

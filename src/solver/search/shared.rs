@@ -31,6 +31,8 @@ pub(super) struct Shared<'s, 'p> {
     ended: AtomicBool,
     /// Whether a thread is idle, and no cube is waiting for it.
     pub hungry: AtomicBool,
+    /// Whether other threads have been asked to help.
+    pub has_company: AtomicBool,
 }
 
 pub(super) struct State<'s, 'p> {
@@ -83,6 +85,7 @@ impl<'s, 'p> Shared<'s, 'p> {
             wake: Condvar::new(),
             ended: AtomicBool::new(false),
             hungry: AtomicBool::new(false),
+            has_company: AtomicBool::new(false),
         }
     }
 
@@ -183,16 +186,24 @@ impl<'s, 'p> Shared<'s, 'p> {
     }
 
     /// Says whether a slice is to end. One of the lead ends early to share its work.
-    pub fn poll(&self, leads: bool) -> Halt {
+    ///
+    /// Other threads may be waiting for a part of a depth-first method's cube. So in company, such
+    /// a slice ends and hands its cube back before the observer is called.
+    pub fn poll(&self, leads: bool, is_depth_first: bool) -> Halt {
+        let mut owes_a_report = false;
         if Clock::RUNS
             && self.settings.progress.is_some()
             && let Ok(state) = self.state.try_lock()
         {
-            drop(self.report(state));
+            if is_depth_first && self.has_company.load(Relaxed) {
+                owes_a_report = state.reporter.is_due();
+            } else {
+                drop(self.report(state));
+            }
         }
         if self.is_stopped() {
             Halt::Now
-        } else if leads && self.hungry.load(Relaxed) || self.is_waiting() {
+        } else if leads && self.hungry.load(Relaxed) || self.is_waiting() || owes_a_report {
             Halt::Soon
         } else {
             Halt::No
@@ -207,7 +218,7 @@ impl<'s, 'p> Shared<'s, 'p> {
             return state;
         };
         file.put(key, state.race.open_stage(self.search, false));
-        drop(state);
+        self.step_aside(state);
         let saved = file.save();
         state = self.lock();
         state.checkpoint = Some((file, key));
@@ -222,10 +233,17 @@ impl<'s, 'p> Shared<'s, 'p> {
         let Some(observer) = &self.settings.progress else { return state };
         let State { race, account, reporter, end: None, .. } = &mut *state else { return state };
         let Some(progress) = reporter.take(self.search, race, account.nodes) else { return state };
-        drop(state);
+        self.step_aside(state);
         observer(&progress);
         state = self.lock();
         state.reporter.rest();
         state
+    }
+
+    /// Lets go of the lock for what may be a long time, and leaves the work to an idle thread.
+    fn step_aside(&self, state: Guard<'_, 's, 'p>) {
+        if state.idle > 0 {
+            self.wake.notify_one();
+        }
     }
 }
