@@ -29,6 +29,9 @@ pub(crate) const PATIENCE: u64 = 20;
 const SAVED_BYTES: usize = 48 << 20;
 const ROW_BYTES: usize = 12;
 
+/// From this many fractions at the root, branching alone will not soon close the gap, and cuts are added.
+const MANY_FRACTIONS: usize = 160;
+
 /// The work of following a decision on an option, for each of its entries.
 const ENTRY_WORK: u64 = 24;
 
@@ -279,18 +282,25 @@ impl Tree {
             cutoff = f64::INFINITY;
         };
         self.last_pivot = None;
+        let is_root = self.forks.is_empty();
+        if is_root && run.ceiling.is_none() && place.cube.steps().iter().all(|step| !step.open) {
+            place.cube.bound = place.cube.bound.max(bound);
+        }
+        let is_fraction = |&option: &u32| (WHOLE..1.0 - WHOLE).contains(&simplex.value(option));
+        let mut fractions: Vec<u32> =
+            simplex.node().1.iter().copied().filter(is_fraction).collect();
         // Cuts change the rows, so they come before any basis is kept. They are not saved.
-        let may_cut = place.model.has_amounts() && !simplex.matrix.is_free && run.is_ample();
-        if may_cut
-            && self.forks.is_empty()
+        let needs_cuts = place.model.has_amounts() || fractions.len() >= MANY_FRACTIONS;
+        if is_root
+            && needs_cuts
+            && !simplex.matrix.is_free
+            && run.is_ample()
             && self.cutting.goes_on(bound)
             && run.analyse(|budget| add_cuts(simplex, budget))
         {
             return Visit::Deepened;
         }
         let (chosen, live) = simplex.node();
-        let is_fraction = |&option: &u32| (WHOLE..1.0 - WHOLE).contains(&simplex.value(option));
-        let mut fractions: Vec<u32> = live.iter().copied().filter(is_fraction).collect();
         if fractions.is_empty() && self.terms.is_single {
             let taken = live.iter().filter(|&&option| simplex.value(option) > 0.5);
             let options: Vec<u32> = chosen.iter().chain(taken).copied().collect();

@@ -15,6 +15,9 @@ use crate::work::WorkBudget;
 const ENTRY_WORK: u64 = 40;
 const REDUCTION_WORK: u64 = 2000;
 
+/// The work, for each entry, that a part gets before the whole has a bound.
+const FIRST_WORK: u64 = 1 << 14;
+
 /// It has paid if it removed one in this many of the live options.
 const WORTH: usize = 8;
 
@@ -45,6 +48,8 @@ pub(super) struct Separation {
     /// The length of the cube when it last went through, and whether it was suspended instead.
     depth: Option<usize>,
     is_suspended: bool,
+    /// Whether it has passed over a part.
+    is_owed: bool,
 }
 
 impl Separation {
@@ -57,7 +62,7 @@ impl Separation {
         let share = IDLE_SHARE + self.gains as f64 / (self.tries + 1) as f64 / 2.0;
         let before = std::mem::replace(&mut self.last_work, run.work);
         self.credit += share * run.work.saturating_sub(before) as f64;
-        self.credit > terms.least_credit && self.may_run(terms, place)
+        (self.is_owed || self.credit > terms.least_credit) && self.may_run(terms, place)
     }
 
     fn may_run(&self, terms: &Terms, place: &Place<'_, '_>) -> bool {
@@ -82,21 +87,31 @@ impl Separation {
 
         let mut parts = parts::split(&rest.model);
         let largest = (0..parts.len()).max_by_key(|&part| parts[part].options.len());
-        let left: Vec<u32> = match largest.map(|largest| parts.swap_remove(largest)) {
+        let mut left: Vec<u32> = match largest.map(|largest| parts.swap_remove(largest)) {
             Some(largest) => rest.lift(&largest.options).collect(),
             None => rest.options.clone(),
         };
+        // At first a hard part is passed over, so that the whole gets its bound and its dive.
+        let is_first = self.tries == 1;
+        let mut is_partial = false;
         for part in &parts {
-            match solve(part, terms, run) {
+            let most_work =
+                if is_first { FIRST_WORK * part.model.entries.len() as u64 } else { u64::MAX };
+            match solve(part, terms, most_work, run) {
                 Some(Some(best)) => chosen.extend(rest.lift(&Vec::from_iter(part.lift(&best)))),
                 Some(None) => return Visit::Closed,
+                None if is_first && run.sink.poll() != Halt::Now && run.has_nodes() => {
+                    left.extend(rest.lift(&part.options));
+                    is_partial = true;
+                }
                 None => {
                     self.is_suspended = true;
                     return Visit::Suspended;
                 }
             }
         }
-        self.gains += u64::from(WORTH * (live.len() - left.len()) >= live.len());
+        left.sort_unstable();
+        self.gains += u64::from(is_partial || WORTH * (live.len() - left.len()) >= live.len());
         if !node.lift(&chosen).all(|option| place.force(Decision::In(option))) {
             return Visit::Closed;
         }
@@ -106,14 +121,20 @@ impl Separation {
                 place.force(Decision::Out(option));
             }
         }
-        self.depth = Some(place.cube.len());
+        self.depth = (!is_partial).then(|| place.cube.len());
+        self.is_owed = is_partial;
         self.last_work = run.work;
         Visit::Deepened
     }
 }
 
 /// A part's optimum or lack of a solution, unless the run ends first.
-fn solve(Part { model, .. }: &Part, terms: &Terms, run: &mut Run<'_>) -> Option<Option<Vec<u32>>> {
+fn solve(
+    Part { model, .. }: &Part,
+    terms: &Terms,
+    most_work: u64,
+    run: &mut Run<'_>,
+) -> Option<Option<Vec<u32>>> {
     let saved = terms.solved.lock().remove(&model.fingerprint());
     let Search { mut rest, limit, best } = saved.unwrap_or_else(|| {
         // A search that is remembered must not keep the memory alive.
@@ -127,7 +148,8 @@ fn solve(Part { model, .. }: &Part, terms: &Terms, run: &mut Run<'_>) -> Option<
     let mut sink = Best { outer: run.sink, model, sense: terms.sense, limit, options: best };
     let work =
         run.budget.work.saturating_sub(run.work).max(64 * ENTRY_WORK * model.entries.len() as u64);
-    let budget = Budget { work, nodes: run.budget.nodes.saturating_sub(run.nodes) };
+    let budget =
+        Budget { work: work.min(most_work), nodes: run.budget.nodes.saturating_sub(run.nodes) };
     let mut inner = Run::new(&mut sink, budget);
     rest.take_if(|rest| {
         let links = &mut Links::new(model, &Guide::default());

@@ -21,7 +21,9 @@ use crate::solver::store::{Found, SavedState, Stage, Tally, Totals};
 const COPY_STRIDES: f64 = 32.0;
 
 /// One that goes on with the plan, though the root has been split for symmetry, has this many times.
+/// In a search with costs it has fewer, since it alone can soon bound the whole.
 const UNSPLIT_STRIDES: f64 = 32.0;
+const UNSPLIT_COST_STRIDES: f64 = 2.0;
 
 /// A depth-first challenger takes the lead if it expects to need this many times less work, once it has
 /// done this part of its tree.
@@ -470,7 +472,8 @@ impl<'p> Race<'p> {
                 new.earlier_work = old.earlier_work + old.work;
             }
             let goes_on = old.ground == Ground::Root || is_first && place == old_lead;
-            if old.is_depth_first() && answers {
+            let keeps_its_bounds = goes_on && search.query.sense.is_some();
+            if old.is_depth_first() && answers && !keeps_its_bounds {
                 new.resting = std::mem::take(&mut old.resting);
             }
             if place == old_lead && (answers && old.is_depth_first() || !goes_on) {
@@ -514,7 +517,9 @@ impl<'p> Race<'p> {
             prospect = prospect.times(COPY_STRIDES);
         }
         if self.has_split && contestant.ground == Ground::Plan && contestant.is_depth_first() {
-            prospect = prospect.times(UNSPLIT_STRIDES);
+            let has_costs = search.query.sense.is_some();
+            prospect =
+                prospect.times(if has_costs { UNSPLIT_COST_STRIDES } else { UNSPLIT_STRIDES });
         }
         let tuning = &search.task.setup.tuning;
         let mut standing = contestant.standing(search);
