@@ -43,6 +43,8 @@ pub enum Engine {
     Tabu,
     /// Backtracking for counts and lists, which prefers the items that have often failed.
     Weighted,
+    /// Looks for a cheap partition or packing by beam search. It proves nothing.
+    Beam,
 }
 
 impl Engine {
@@ -65,6 +67,7 @@ impl Engine {
         Engine::Weighting,
         Engine::Tabu,
         Engine::Weighted,
+        Engine::Beam,
     ];
 
     /// Its name, in lower case.
@@ -106,6 +109,7 @@ impl Engine {
             Engine::Weighted => {
                 ("weighted", "count by branching on the items that have often failed")
             }
+            Engine::Beam => ("beam", "look for a cheap partition or packing by beam search"),
             Engine::Tabu => ("tabu", "look for a solution by local search among partial ones"),
         }
     }

@@ -6,6 +6,7 @@
 
 pub(crate) mod arithmetic;
 pub(crate) mod backtracking;
+pub(crate) mod beam;
 pub(crate) mod cliques;
 pub(crate) mod cube_by_cube;
 pub(crate) mod diagram;

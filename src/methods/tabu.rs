@@ -9,9 +9,9 @@
 
 use super::engine::Engine;
 use super::method::{Method, Slice, Status, most_steps};
-use super::task::Task;
-use crate::analysis::{Lists, Part, SparseSet};
-use crate::engine::{Budget, Cube, Halt, Links, Sink};
+use super::task::{Residual, Task};
+use crate::analysis::{Lists, SparseSet};
+use crate::engine::{Budget, Cube, Halt, Sink};
 use crate::problem::{Entry, NO_COLOUR};
 use crate::random::Random;
 
@@ -52,16 +52,11 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
 impl Method for Tabu<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let setup = &self.task.setup;
-        if self.walk.is_none() {
-            let mut links = Links::new(setup.model, &setup.guide);
-            if links.follow(cube.steps()) && links.make_forced_moves() {
-                let part = Part::residual(setup.model, &links.live_options(), links.used());
-                self.walk = Some(Walk::new(part, links.chosen(), self.task.random(Engine::Tabu)));
-                return Slice::of(
-                    ENTRY_WORK * setup.model.entries.len() as u64,
-                    Status::Running(None),
-                );
-            }
+        if self.walk.is_none()
+            && let Some(residual) = self.task.residual(cube)
+        {
+            self.walk = Some(Walk::new(residual, self.task.random(Engine::Tabu)));
+            return Slice::of(ENTRY_WORK * setup.model.entries.len() as u64, Status::Running(None));
         }
         let Some(walk) = &mut self.walk else { return Slice::of(0, Status::GaveUp) };
         let mut slice = Slice::of(0, Status::Running(None));
@@ -76,7 +71,7 @@ impl Method for Tabu<'_> {
             }
             slice.work += walk.work;
             if walk.unmet.is_empty() {
-                let solution = walk.solution();
+                let solution = walk.residual.solution(&walk.chosen());
                 debug_assert!(setup.model.is_solution(&solution));
                 sink.found(&solution);
                 walk.solutions += 1;
@@ -86,7 +81,7 @@ impl Method for Tabu<'_> {
                 }
                 return slice;
             }
-            if walk.steps > most_steps(&walk.part.model) {
+            if walk.steps > most_steps(&walk.residual.part.model) {
                 return Slice { status: Status::GaveUp, ..slice };
             }
         }
@@ -165,8 +160,7 @@ struct Record {
 const CHOSEN: u64 = u64::MAX;
 
 struct Walk {
-    given: Vec<u32>,
-    part: Part,
+    residual: Residual,
     columns: Lists,
     holdings: Vec<Holding>,
     records: Vec<Record>,
@@ -180,8 +174,8 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(part: Part, given: &[u32], random: Random) -> Walk {
-        let model = &part.model;
+    fn new(residual: Residual, random: Random) -> Walk {
+        let model = &residual.part.model;
         let mut unmet = SparseSet::new(model.items.len());
         let mut holdings = Vec::new();
         for (item, bounds) in (0..).zip(&model.items) {
@@ -199,7 +193,6 @@ impl Walk {
             record.worth = model.row(option).iter().filter(calls).count() as u32;
         }
         Walk {
-            given: given.to_vec(),
             columns: Lists::columns(model),
             holdings,
             records,
@@ -210,20 +203,14 @@ impl Walk {
             solutions: 0,
             appraisals: 0,
             work: 0,
-            part,
+            residual,
         }
     }
 
     /// By their numbers in the part.
     fn chosen(&self) -> Vec<u32> {
         let is_chosen = |&option: &u32| self.records[option as usize].free_from == CHOSEN;
-        self.part.model.options().filter(is_chosen).collect()
-    }
-
-    fn solution(&self) -> Vec<u32> {
-        let mut solution = self.given.clone();
-        solution.extend(self.part.lift(&self.chosen()));
-        solution
+        self.residual.part.model.options().filter(is_chosen).collect()
     }
 
     /// Leaves a solution, by dropping one of its options. The result is false if it has none.
@@ -244,9 +231,9 @@ impl Walk {
         if gain < 0 && self.random.fraction() >= chance {
             return;
         }
-        for place in self.part.model.span(option) {
-            let Entry { item, colour } = self.part.model.entries[place];
-            let amount = self.part.model.amount(place);
+        for place in self.residual.part.model.span(option) {
+            let Entry { item, colour } = self.residual.part.model.entries[place];
+            let amount = self.residual.part.model.amount(place);
             while let Some(&rival) = self.holdings[item as usize].in_the_way(colour, amount).first()
             {
                 self.unchoose(rival);
@@ -284,7 +271,7 @@ impl Walk {
     fn appraise(&mut self, option: u32, least: i64) -> i64 {
         self.appraisals += 1;
         let mut gain = i64::from(self.records[option as usize].worth);
-        for (Entry { item, colour }, amount) in self.part.model.terms(option) {
+        for (Entry { item, colour }, amount) in self.residual.part.model.terms(option) {
             self.work += 12;
             for &rival in self.holdings[item as usize].in_the_way(colour, amount) {
                 let record = &mut self.records[rival as usize];
@@ -302,7 +289,7 @@ impl Walk {
 
     fn choose(&mut self, option: u32) {
         self.records[option as usize].free_from = CHOSEN;
-        for (Entry { item, colour }, amount) in self.part.model.terms(option) {
+        for (Entry { item, colour }, amount) in self.residual.part.model.terms(option) {
             let holding = &mut self.holdings[item as usize];
             holding.options.push(option);
             holding.colour = colour;
@@ -314,7 +301,7 @@ impl Walk {
 
     fn unchoose(&mut self, option: u32) {
         self.records[option as usize].free_from = self.steps + 2 + self.random.below(TENURE) as u64;
-        for (Entry { item, colour }, amount) in self.part.model.terms(option) {
+        for (Entry { item, colour }, amount) in self.residual.part.model.terms(option) {
             let holding = &mut self.holdings[item as usize];
             holding.options.retain(|&other| other != option);
             holding.room += if colour == NO_COLOUR { amount } else { 0 };

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::engine::Engine;
 use super::goal::Goal;
 use crate::Node;
-use crate::engine::{Backtracker, Hook, Setup};
+use crate::analysis::Part;
+use crate::engine::{Backtracker, Cube, Hook, Links, Setup};
 use crate::random::Random;
 
 /// A problem and a goal. With the cube that [`run`](super::Method::run) is given, that is all that a
@@ -39,6 +40,22 @@ impl<'p> Task<'p> {
             .filtering(hooks(true).reduce(both))
     }
 
+    /// What is left to decide in a cube, after the forced moves. It is `None` if there is plainly no solution.
+    pub fn residual(&self, cube: &Cube) -> Option<Residual> {
+        let Setup { model, guide, .. } = &self.setup;
+        let mut links = Links::new(model, guide);
+        if !links.follow(cube.steps()) || !links.make_forced_moves() {
+            return None;
+        }
+        let part = Part::residual(model, &links.live_options(), links.used());
+        Some(Residual { chosen: links.chosen().to_vec(), part })
+    }
+
+    /// The oriented cost of some options.
+    pub fn cost(&self, options: &[u32]) -> i128 {
+        self.setup.sense.map_or(0, |sense| sense.orient(self.setup.model.total_cost(options)))
+    }
+
     /// Random numbers from the seed, which differ for each instance of a method that asks. They do not
     /// depend on the other methods, so a method goes the same way in a race as on its own.
     pub fn random(&self, method: Engine) -> Random {
@@ -55,6 +72,19 @@ impl<'p> Task<'p> {
             values.push(value.clone());
             value
         })
+    }
+}
+
+/// The options that a cube holds, and the problem of choosing the rest.
+pub(crate) struct Residual {
+    pub chosen: Vec<u32>,
+    pub part: Part,
+}
+
+impl Residual {
+    /// The solution of the whole problem that one of the part makes.
+    pub fn solution(&self, options: &[u32]) -> Vec<u32> {
+        self.chosen.iter().copied().chain(self.part.lift(options)).collect()
     }
 }
 

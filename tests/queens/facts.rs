@@ -113,6 +113,7 @@ fn queens_on_a_torus() {
 fn dominating_rooks_and_bishops() {
     let ask = |n, piece| Domination::new(board(n).with_piece(piece));
     assert_eq!(answer(ask(8, Piece::Rook)), (8, 33_514_112), "A248744");
+    assert_eq!(answer(ask(12, Piece::Rook)), (12, 17_831_721_894_912), "A248744");
     assert_eq!(answer(ask(8, Piece::Bishop)), (8, 11_664), "A182333");
     for piece in [Piece::Rook, Piece::Bishop] {
         assert_eq!(ask(20, piece).optimum().unwrap(), Some(20));

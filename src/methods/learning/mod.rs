@@ -31,9 +31,8 @@ pub(crate) use search::Verdict;
 use super::engine::Engine;
 use super::goal::Goal;
 use super::method::{Method, Slice, Status};
-use super::task::Task;
-use crate::analysis::Part;
-use crate::engine::{Budget, Cube, Halt, Links, Sink};
+use super::task::{Residual, Task};
+use crate::engine::{Budget, Cube, Halt, Sink};
 use crate::work::WorkBudget;
 
 /// Twice a variable, and 1 more if it is negated.
@@ -54,9 +53,7 @@ struct Learning<'p> {
 
 /// A cube as a formula, and the search of that.
 struct Translation {
-    /// The options that the cube holds, and what it leaves.
-    given: Vec<u32>,
-    part: Part,
+    residual: Residual,
     meaning: Meaning,
     search: Search,
 }
@@ -96,26 +93,22 @@ impl Learning<'_> {
     /// The result is `None` if there is plainly no solution.
     fn translate(&self, cube: &Cube) -> Option<Translation> {
         let setup = &self.task.setup;
-        let mut links = Links::new(setup.model, &setup.guide);
-        if !links.follow(cube.steps()) || !links.make_forced_moves() {
-            return None;
-        }
-        let part = Part::residual(setup.model, &links.live_options(), links.used());
-        let (formula, meaning) = Formula::new(&part.model, !self.enumerates);
+        let residual = self.task.residual(cube)?;
+        let (formula, meaning) = Formula::new(&residual.part.model, !self.enumerates);
         let search =
             Search::new(formula, self.task.random(Engine::Learning), setup.tuning.first_conflicts)?;
-        Some(Translation { given: links.chosen().to_vec(), part, meaning, search })
+        Some(Translation { residual, meaning, search })
     }
 
     /// Offers the solution that the search has come to, and prepares for the next if one is wanted.
     fn offer(&mut self, sink: &mut dyn Sink) -> Status {
         let Task { setup, pruners, goal, .. } = &self.task;
-        let Some(Translation { given, part, meaning, search }) = &mut self.state else {
+        let Some(Translation { residual, meaning, search }) = &mut self.state else {
             return Status::GaveUp;
         };
         let chosen = meaning.solution(&|literal| search.is_true(literal));
-        let options: Vec<u32> = part.lift(&chosen).chain(given.iter().copied()).collect();
-        let cost = setup.sense.map_or(0, |sense| sense.orient(setup.model.total_cost(&options)));
+        let options = residual.solution(&chosen);
+        let cost = self.task.cost(&options);
         let is_wanted = (goal.finds() || goal.is_single()) && sink.takes_solutions();
         let is_right = pruners.is_empty() && setup.model.is_solution(&options);
         if !is_wanted || !is_right || cost > sink.cost_limit() {
@@ -132,7 +125,7 @@ impl Learning<'_> {
             return Status::Running(None);
         }
         let mut differs = Vec::new();
-        for (&literal, &option) in meaning.options.iter().zip(&part.options) {
+        for (&literal, &option) in meaning.options.iter().zip(&residual.part.options) {
             if let Some(literal) = literal.filter(|_| setup.guide.shows(option)) {
                 differs.push(literal ^ u32::from(search.is_true(literal)));
             }

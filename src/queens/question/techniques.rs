@@ -27,6 +27,8 @@ pub(crate) struct Techniques {
     pub most_classes: u64,
     /// Leaving the symmetry of rooks and bishops to the solver, which finds more than the board has.
     pub detected_lines: bool,
+    /// One item for all the lines of rooks or bishops that are crossed by the same others.
+    pub bundles: bool,
     /// Going through all the sets of a size, where those are few.
     pub few_sets: bool,
     /// A shard's ranking leaves out the placements that are better than a level, from its first level on.
@@ -47,6 +49,7 @@ impl Techniques {
         frames_from: 29,
         most_classes: 80_000,
         detected_lines: true,
+        bundles: true,
         few_sets: true,
         exact_ranks: true,
         swept_minimal_sets: true,

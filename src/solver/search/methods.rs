@@ -3,8 +3,8 @@
 use super::definition::Search;
 use super::strides::Prospect;
 use crate::methods::{
-    Engine, Start, arithmetic, backtracking, cliques, diagram, fixed, learning, neighbourhood,
-    orbits, restarts, simplex, tabu, weighted, weighting,
+    Engine, Start, arithmetic, backtracking, beam, cliques, diagram, fixed, learning,
+    neighbourhood, orbits, restarts, simplex, tabu, weighted, weighting,
 };
 
 pub(super) struct Entrant {
@@ -167,6 +167,16 @@ pub(super) static METHODS: &[Entrant] = &[
         finding: Prospect::new(8.0, 2e7, 32.0),
         counting: Prospect::POOR,
         optimising: Prospect::lasting(7.0),
+    },
+    Entrant {
+        engine: Engine::Beam,
+        start: beam::start,
+        style: Style::Heuristic,
+        serves: |search| beam::serves(&search.task),
+        setup: beam::ENTRY_WORK,
+        finding: Prospect::POOR,
+        counting: Prospect::POOR,
+        optimising: Prospect::new(12.0, 4e9, 64.0),
     },
 ];
 

@@ -102,3 +102,28 @@ fn weighted_branching_finds_the_few_items_that_fail() {
     let report = list(Engine::Weighted);
     assert!(report.is_complete() && report.solutions().is_empty());
 }
+
+/// Chains of nearby items, which are numbered at random. One partition is planted, at 10 for each item, and
+/// the other chains cost 11 or more for each.
+#[test]
+fn beam_search_finds_a_planted_partition_along_a_hidden_line() {
+    let mut random = Random::new(3);
+    let mut names: Vec<usize> = (0..240).collect();
+    random.shuffle(&mut names);
+    let mut rows = Vec::new();
+    for start in (0..240).filter(|start| start % 12 < 4) {
+        rows.push((plain([0, 4, 8].map(|step| names[start + step])).0, 30));
+    }
+    for _ in 0..3000 {
+        let start = random.below(225);
+        let second = start + 1 + random.below(7);
+        let third = second + 1 + random.below(7);
+        let chain = [start, second, third].map(|place| names[place]);
+        rows.push((plain(chain).0, 33 + random.below(30) as i64));
+    }
+    let problem = Draft { items: vec![Some(1.into()); 240], rows }.build();
+    let solver = problem.solver().minimise().with(alone(12).engine(Engine::Beam));
+    let report = solver.solve(Goal::First).unwrap();
+    assert!(problem.check(report.solution().unwrap().options()).is_ok());
+    assert_eq!(report.value(), Some(2400));
+}

@@ -18,6 +18,7 @@ pub(super) fn techniques(version: u32) -> Techniques {
             ..techniques(2)
         },
         2 => Techniques {
+            bundles: false,
             few_sets: false,
             swept_minimal_sets: false,
             frames_from: 0,
