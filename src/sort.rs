@@ -19,9 +19,13 @@ pub(crate) fn by<T>(values: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
 }
 
 /// Like `by_key`, in linear time.
-pub(crate) fn by_number<T>(values: &mut [T], key: impl FnMut(&T) -> u64) {
+pub(crate) fn by_number<T: Copy>(values: &mut [T], key: impl FnMut(&T) -> u64) {
     let keys: Vec<u64> = values.iter().map(key).collect();
-    arrange(values, order_of(&keys));
+    // To follow cycles would be to wait for one read after another.
+    let old = values.to_vec();
+    for (value, source) in values.iter_mut().zip(order_of(&keys)) {
+        *value = old[source];
+    }
 }
 
 /// Moves to each place the value that `order` names there.

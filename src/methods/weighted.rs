@@ -13,7 +13,7 @@ use crate::random::Random;
 pub(crate) const ENTRY_WORK: u64 = 256;
 
 /// Their number.
-const TRIALS: u32 = 128;
+const TRIALS: u32 = 32;
 
 struct Weighted<'p> {
     backtracker: Backtracker<'p>,

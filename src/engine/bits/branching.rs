@@ -168,7 +168,8 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         state: &State<S>,
         candidates: &[u64],
     ) -> usize {
-        let mut best = (u32::MAX, 0);
+        // The score, and below it the column.
+        let mut best = u64::MAX;
         for column in Ones::new(candidates) {
             let size = match byte(&state.counts, column) {
                 u8::MAX => bitset::common(&state.live, self.members(column)) as u32,
@@ -178,10 +179,10 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
             if let Some(weights) = &descent.context.weights {
                 score = weights.score(self.table.columns[column].item, score).to_bits();
             }
-            best = best.min((score, column));
+            best = best.min(u64::from(score) << 32 | column as u64);
         }
         descent.context.meter.charge(8 * bitset::size(candidates) as u64);
-        best.1
+        best as u32 as usize
     }
 }
 

@@ -25,6 +25,7 @@ pub(in crate::engine) struct Remains<'a> {
 }
 
 /// A column in the making.
+#[derive(Clone, Copy)]
 pub(super) struct Column<'c> {
     pub entry: Entry,
     pub need: u32,

@@ -48,6 +48,8 @@ pub(super) struct Node<'a, 'p, 'f> {
     pub links: &'a mut Links<'p>,
     pub graph: &'a Graph,
     pub budget: &'a mut WorkBudget<'f>,
+    /// It does not try to branch by the subsets of more orbits than this.
+    pub most_orbits: usize,
 }
 
 /// The orbits of the vertices under a group.
@@ -95,7 +97,9 @@ impl Node<'_, '_, '_> {
                 break;
             }
             let depth = self.links.depth();
-            let branches = self.by_subsets(item, &meeting, &group, order);
+            let has_hope = meeting.len() <= self.most_orbits;
+            let branches =
+                has_hope.then(|| self.by_subsets(item, &meeting, &group, order)).flatten();
             self.links.undo_to(depth);
             self.budget.spend(0)?;
             match branches {

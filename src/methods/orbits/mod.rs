@@ -27,6 +27,9 @@ const LAST_STEP: f64 = 0.9;
 /// From this much work for one node on, a subgroup will do.
 const PATIENCE: u64 = 1 << 32;
 
+/// An item with more orbits than this would have too many branches by subsets, and each is dear to make.
+const MOST_ORBITS: usize = 256;
+
 struct Orbits<'p> {
     setup: Setup<'p>,
     is_single: bool,
@@ -78,7 +81,7 @@ pub(crate) fn roots(
     const NEGLIGIBLE: f64 = 1.0 / 16.0;
     let work_budget =
         &mut WorkBudget::new(WORK + ENTRY_WORK * setup.model.entries.len() as u64, halt);
-    let mut tree = Tree::new(setup, root, false, NEGLIGIBLE);
+    let mut tree = Tree::new(setup, root, false, NEGLIGIBLE, usize::MAX);
     while tree.len() < LEAVES && tree.grow(work_budget, false) == Growth::Grown {}
     let mass = tree.mass();
     let mut cubes = if mass < STEP { tree.cubes() } else { vec![root.clone()] };
@@ -93,7 +96,13 @@ pub(crate) fn roots(
 impl Method for Orbits<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let tree = self.tree.get_or_insert_with(|| {
-            Tree::new(&self.setup, cube, self.is_single, self.setup.tuning.negligible_mass)
+            Tree::new(
+                &self.setup,
+                cube,
+                self.is_single,
+                self.setup.tuning.negligible_mass,
+                MOST_ORBITS,
+            )
         });
         let halt = &mut || sink.poll() == Halt::Now;
         let mut work_budget = WorkBudget::new(0, halt).with_memory(self.memory / 2);

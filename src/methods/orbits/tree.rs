@@ -47,6 +47,8 @@ pub(super) struct Tree<'p> {
     is_single: bool,
     /// It stops growing when it could lose no more than this part of its mass.
     negligible: f64,
+    /// See [`Node::most_orbits`].
+    most_orbits: usize,
     leaves: BinaryHeap<Leaf>,
     // Sums over the leaves, and the number that there have been.
     mass: f64,
@@ -56,12 +58,19 @@ pub(super) struct Tree<'p> {
 }
 
 impl<'p> Tree<'p> {
-    pub fn new(setup: &Setup<'p>, root: &Cube, is_single: bool, negligible: f64) -> Tree<'p> {
+    pub fn new(
+        setup: &Setup<'p>,
+        root: &Cube,
+        is_single: bool,
+        negligible: f64,
+        most_orbits: usize,
+    ) -> Tree<'p> {
         let mut tree = Tree {
             setup: setup.clone(),
             links: Links::new(setup.model, &setup.guide),
             is_single,
             negligible,
+            most_orbits,
             leaves: BinaryHeap::new(),
             mass: 0.0,
             promise: 0.0,
@@ -166,7 +175,9 @@ impl<'p> Tree<'p> {
             }
             budget.limit = budget.limit.saturating_mul(2);
         }
-        Node { model, guide, links, graph: &graph, budget }.branches(group, self.is_single)
+        let most_orbits = self.most_orbits;
+        Node { model, guide, links, graph: &graph, budget, most_orbits }
+            .branches(group, self.is_single)
     }
 }
 

@@ -163,6 +163,14 @@ impl<'p> Contestant<'p> {
         self.needs().max(pace * self.cubes.left)
     }
 
+    /// The same, or what it needs at its pace before that, if that is more. One branch that ended by luck says
+    /// little of the others.
+    pub fn needs_for_certain(&self) -> f64 {
+        let [first, second] = self.milestones;
+        let pace = (second.work - first.work) as f64 / (second.done - first.done).max(1e-30);
+        self.needs_at_worst().max(pace * self.cubes.left)
+    }
+
     /// Its standing in the race.
     pub fn standing(&self, search: &Search<'_>) -> Standing {
         let setup = (self.entrant.setup * search.query.model.entries.len() as u64) as f64;

@@ -30,6 +30,12 @@ const UNSPLIT_COST_STRIDES: f64 = 2.0;
 const DECISIVE: f64 = 2.0;
 const BORNE_OUT: f64 = 1.0 / 64.0;
 
+/// Once a count has taken this much work, a depth-first challenger is on trial. It has the lead's stride until
+/// it has had this part of what the lead still needs, or expects to need this many times more.
+const LONG_COUNT: u64 = 1 << 32;
+const TRIAL: f64 = 1.0 / 32.0;
+const OUTCLASSED: f64 = 16.0;
+
 /// Split cubes take the place of the lead's if they are at most this part of what it has left.
 const WORTH_SPLITTING: f64 = 0.75;
 
@@ -416,8 +422,8 @@ impl<'p> Race<'p> {
         let has_earned = |rival: &Contestant<'_>| {
             let is_able = rival.is_depth_first() && rival.is_live && rival.answers;
             let is_borne_out = rival.work > last_slice / 8 && rival.cubes.done > BORNE_OUT;
-            let is_faster =
-                is_borne_out && DECISIVE * rival.needs_at_worst() < self.leader().needs();
+            let is_faster = is_borne_out
+                && DECISIVE * rival.needs_for_certain() < self.leader().needs_at_worst();
             is_able && (rival.cubes.is_finished() || is_faster)
         };
         let Some(best) = self.contestants.iter().position(has_earned) else { return };
@@ -506,6 +512,7 @@ impl<'p> Race<'p> {
             goal if goal.finds() && !is_list_under_way => finding,
             // Whichever tree leads a count does so on the terms of the first.
             _ if place == self.lead && contestant.is_depth_first() => METHODS[0].counting,
+            _ if self.is_worth_a_trial(contestant) => METHODS[0].counting,
             _ => counting,
         };
         let is_copy = match contestant.ground {
@@ -528,6 +535,17 @@ impl<'p> Race<'p> {
         }
         let pass = prospect.pass(standing, tuning.longest_stride);
         if place == self.lead { pass * tuning.lead_strides } else { pass }
+    }
+
+    /// Whether a depth-first challenger is still to be tried on equal terms, since the lead has far to go.
+    fn is_worth_a_trial(&self, contestant: &Contestant<'_>) -> bool {
+        let lead = self.leader();
+        let is_outclassed =
+            contestant.cubes.done > 0.0 && contestant.needs_at_worst() > OUTCLASSED * lead.needs();
+        contestant.is_depth_first()
+            && self.work > LONG_COUNT
+            && (contestant.work as f64) < TRIAL * lead.needs()
+            && !is_outclassed
     }
 
     /// Whether even the bound that it has worked out is less than any depth-first method expects to need.
