@@ -6,7 +6,7 @@
 
 use super::Links;
 use crate::engine::Decision;
-use crate::problem::Model;
+use crate::problem::{Item, Model};
 
 /// With more room than this, the rule seldom cuts.
 const MOST_ROOM: u64 = 64;
@@ -26,25 +26,23 @@ impl Links<'_> {
     /// The options that gain too little, or `None` if all the room would not do.
     pub(super) fn implied_by_budget(&mut self, budget: u32) -> Option<Vec<Decision>> {
         let model = self.model;
-        let need = |item: u32| {
-            if item == budget {
-                0
-            } else {
-                model.items[item as usize].lo.saturating_sub(self.used[item as usize])
-            }
-        };
-        let needed: u128 = (0..model.items.len() as u32).map(|item| u128::from(need(item))).sum();
+        let need = |(item, &used): (&Item, &u64)| item.lo.saturating_sub(used);
+        let mut needs: Vec<u64> = model.items.iter().zip(&self.used).map(need).collect();
+        needs[budget as usize] = 0;
+        let needed: u128 = needs.iter().map(|&need| u128::from(need)).sum();
         if needed == 0 {
             return Some(Vec::new());
         }
         // Each option with its gain and its amount of the budget, and the same of the best.
-        let mut options = Vec::new();
+        let mut options = Vec::with_capacity(self.live.len());
         let mut best_gain = 0;
         let mut best_amount = 1;
         let mut entries = model.items.len();
         for (option, place) in self.entries(budget) {
-            let met = model.terms(option).map(|(entry, amount)| amount.min(need(entry.item)));
-            let gain: u128 = met.map(u128::from).sum();
+            let mut gain = 0;
+            for (place, entry) in model.span(option).zip(model.row(option)) {
+                gain += u128::from(model.amount(place).min(needs[entry.item as usize]));
+            }
             let amount = u128::from(model.amount(place));
             if gain * best_amount > best_gain * amount {
                 best_gain = gain;

@@ -26,20 +26,28 @@ const HELD: u32 = 1;
 /// A square as part of the side along the rows, of the side along the columns, and as a corner.
 const ROLES: [&str; 3] = ["level", "upright", "corner"];
 
-/// The board, if frames are to be added for this size.
-pub(super) fn suit(query: &Query, size: usize, purpose: Purpose) -> Option<Board> {
+/// The board, if frames are to be added for this size. Queens that are `restricted`, by being independent or
+/// by having to be attacked, have less choice anyway. So on a smaller board they get frames only if those are tight.
+pub(super) fn suit(
+    query: &Query,
+    size: usize,
+    purpose: Purpose,
+    restricted: bool,
+) -> Option<Board> {
     let board = query
         .graph
         .board()
         .filter(|b| (b.piece(), b.topology()) == (Piece::Queen, Topology::Flat))?;
     let short = board.rows().min(board.columns());
     let long = board.rows().max(board.columns());
+    let may_be_loose = !restricted || short + long >= query.techniques.loose_frames_from;
+    let most_slack = if may_be_loose { MOST_SLACK } else { MOST_SLACK / 2 };
     let suits = short + long >= query.techniques.frames_from
         && matches!(purpose, Purpose::Exists | Purpose::All)
         && short >= LEAST_SIDE
         && long <= MOST_SIDE
         && size <= short - 2
-        && 8 * size <= 2 * (short + long) - 4 + MOST_SLACK;
+        && 8 * size <= 2 * (short + long) - 4 + most_slack;
     suits.then_some(board)
 }
 

@@ -42,7 +42,7 @@ impl DominationKind {
                     .items(cliques.through(vertex).map(|c| Label::new("clique", c)));
             }
         }
-        match frames::suit(query, size, purpose) {
+        match frames::suit(query, size, purpose, self.independent || self.total) {
             Some(board) => {
                 frames::add(draft, board, size, &|vertex| self.reach(graph, vertex).collect())
             }

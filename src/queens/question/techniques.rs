@@ -23,6 +23,8 @@ pub(crate) struct Techniques {
     pub sizes_as_costs: bool,
     /// The least sum of a board's sides from which it has frames.
     pub frames_from: usize,
+    /// The same for loose frames around independent or totally dominating queens.
+    pub loose_frames_from: usize,
     /// The most colour classes that are listed, where one colouring will do.
     pub most_classes: u64,
     /// Leaving the symmetry of rooks and bishops to the solver, which finds more than the board has.
@@ -47,6 +49,7 @@ impl Techniques {
         constructions: true,
         sizes_as_costs: true,
         frames_from: 29,
+        loose_frames_from: 32,
         most_classes: 80_000,
         detected_lines: true,
         bundles: true,

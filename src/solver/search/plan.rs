@@ -18,7 +18,7 @@ enum Look {
 
 /// A small search expects to need at most this many first slices. Its symmetry is broken only until a cube
 /// is this share of the tree.
-const SMALL_SLICES: f64 = 16.0;
+const SMALL_SLICES: f64 = 128.0;
 const SMALL_SHARE: f64 = 1.0 / 64.0;
 
 impl Search<'_> {

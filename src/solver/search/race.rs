@@ -20,6 +20,9 @@ use crate::solver::store::{Found, SavedState, Stage, Tally, Totals};
 /// A copy of a method that works through branches or a plan cube by cube has this many times its stride.
 const COPY_STRIDES: f64 = 32.0;
 
+/// One that refutes the root, and so does without the listed group that the lead has, has this many times.
+const GROUPLESS_STRIDES: f64 = 3.0;
+
 /// One that goes on with the plan, though the root has been split for symmetry, has this many times.
 /// In a search with costs it has fewer, since it alone can soon bound the whole.
 const UNSPLIT_STRIDES: f64 = 32.0;
@@ -522,6 +525,10 @@ impl<'p> Race<'p> {
         };
         if is_copy {
             prospect = prospect.times(COPY_STRIDES);
+        }
+        let is_refuting = contestant.entrant.style == Style::Refuting;
+        if is_refuting && contestant.ground == Ground::Root && search.group.is_some() {
+            prospect = prospect.times(GROUPLESS_STRIDES);
         }
         if self.has_split && contestant.ground == Ground::Plan && contestant.is_depth_first() {
             let has_costs = search.query.sense.is_some();

@@ -22,6 +22,7 @@ pub(super) fn techniques(version: u32) -> Techniques {
             few_sets: false,
             swept_minimal_sets: false,
             frames_from: 0,
+            loose_frames_from: 0,
             most_classes: 16_000,
             clique_hook: Some(clique_hook::hook),
             colouring_search: Some(mirrored::search),
