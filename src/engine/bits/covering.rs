@@ -18,6 +18,9 @@ use crate::analysis::budget;
 use crate::bitset::{self, Ones};
 use crate::engine::simd::{Block, Bytewise, byte, byte_mut};
 
+/// With less room, it does not pay to try the strongest options first.
+const ORDERED_ROOM: usize = 5;
+
 /// The fewest and the most options that may still be chosen.
 #[derive(Clone, Copy)]
 struct Allowance {
@@ -213,20 +216,22 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         if unmet == 0 || node.allowance.room <= 2 && size <= 8 {
             return strong;
         }
-        let mut fewest = (usize::MAX, 0);
+        // The fewest options of a column, and below that the column.
+        let mut fewest = u64::MAX;
         let urgent = self
             .has_urgent()
             .then(|| self.urgent_among(&node.unmet))
             .filter(|u| !bitset::is_empty(u));
         for column in Ones::new(urgent.as_ref().unwrap_or(&node.unmet)) {
-            fewest = fewest.min((bitset::common(&node.live, self.members(column)), column));
+            let size = bitset::common(&node.live, self.members(column));
+            fewest = fewest.min((size as u64) << 32 | column as u64);
         }
         descent.context.meter.charge((unmet * (2 + self.words())) as u64);
-        if size <= fewest.0 {
+        if size as u64 <= fewest >> 32 {
             return strong;
         }
         let mut options = S::Set::of(&node.live);
-        bitset::intersect(&mut options, self.members(fewest.1));
+        bitset::intersect(&mut options, self.members(fewest as u32 as usize));
         options
     }
 
@@ -245,7 +250,7 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
         // Whether the options chosen so far are a solution already. It is reported last.
         let is_solution = unmet == 0 && need == 0;
         while !bitset::is_empty(&untried) {
-            let gain = if room > 2 { self.best_gain(&node.gains, &untried) } else { 0 };
+            let gain = if room >= ORDERED_ROOM { self.best_gain(&node.gains, &untried) } else { 0 };
             for option in Ones::new(&self.gaining(&node.gains, &untried, gain)) {
                 let paid = descent.context.begin_node(self.node_work());
                 if !paid || self.try_option(descent, node, &mut child, option) == Flow::Stopped {
@@ -262,10 +267,6 @@ impl<S: Shape, X: Bytewise> View<'_, S, X> {
                 bitset::remove(&mut untried, option);
                 bitset::insert(&mut tried, option);
             }
-            if room > 2 && unmet > 0 && !self.drop_weak(node, unmet) {
-                return Flow::Done;
-            }
-            bitset::intersect(&mut untried, &node.live);
         }
         if !is_solution {
             return Flow::Done;
