@@ -8,6 +8,9 @@ use crate::Count;
 use crate::engine::Cube;
 use crate::methods::{Method, Slice, Status, Task, cube_by_cube};
 
+/// A guess is nearly met if it is less than this many times the work so far.
+const NEARLY_MET: f64 = 16.0;
+
 /// The cubes on which a contestant works.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ground {
@@ -177,12 +180,19 @@ impl<'p> Contestant<'p> {
         // No turn is shorter than this.
         let work = (self.earlier_work + self.work).max(search.task.setup.tuning.first_slice) as f64;
         let guess = self.needs();
+        let optimises = search.query.sense.is_some();
         let needs = match self.cost {
             _ if self.work == 0 => f64::INFINITY,
             // The cost is a bound, and the guess is too hopeful until the hardest part has been met.
-            Some(cost) if guess.is_finite() => (cost * guess).sqrt().max(guess),
+            Some(cost) if guess.is_finite() => {
+                let mean = (cost * guess).sqrt().max(guess);
+                // The bound knows nothing of what costs cut off, so a guess that is nearly met counts twice.
+                if optimises && guess < NEARLY_MET * work { (mean * guess).sqrt() } else { mean }
+            }
             Some(cost) => (cost * work).sqrt(),
-            None if self.is_depth_first() && search.goal().finds() => self.needs_at_worst(),
+            None if self.is_depth_first() && (search.goal().finds() || optimises) => {
+                self.needs_at_worst()
+            }
             None => guess,
         };
         Standing { setup, work, needs, extrapolates: self.cost.is_none() }
