@@ -9,6 +9,9 @@ use super::table::{self, Residual, Table, UNLIMITED};
 use crate::bitset::{self, Ones};
 use crate::engine::simd::{Block, Bytewise, byte, byte_mut};
 
+/// A wide table does not fit in the cache, so each word that it loses saves a node about this much.
+const WIDE_WORD_WORK: u64 = 160;
+
 /// A table that is filled again and again, and the places that it takes from its parent.
 #[derive(Default)]
 pub(super) struct Shrunk {
@@ -54,6 +57,9 @@ impl Layout {
             kind.work_with(table.size, columns) * if self.kind == kind { 1 } else { 3 };
         if table.wide && !self.wide {
             before += table.node_work / 2;
+        }
+        if table.wide {
+            before += WIDE_WORD_WORK * table.size.words.saturating_sub(self.size.words) as u64;
         }
         let saved = before.saturating_sub(self.kind.work_with(self.size, columns));
         (self.kind, self.size) != (kind, table.size)

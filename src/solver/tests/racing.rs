@@ -127,3 +127,31 @@ fn beam_search_finds_a_planted_partition_along_a_hidden_line() {
     assert!(problem.check(report.solution().unwrap().options()).is_ok());
     assert_eq!(report.value(), Some(2400));
 }
+
+/// Two separate copies of a hard cover, which have a symmetry. One is a part that is never solved.
+#[test]
+fn a_hard_part_does_not_keep_the_bound_from_the_whole() {
+    let mut random = Random::new(4);
+    let mut reached: Vec<Vec<usize>> = (0..900).map(|vertex| vec![vertex]).collect();
+    for _ in 0..1700 {
+        let [a, b] = [random.below(900), random.below(900)];
+        if !reached[a].contains(&b) {
+            reached[a].push(b);
+            reached[b].push(a);
+        }
+    }
+    let cover = |copies: usize| {
+        let mut rows = Vec::new();
+        for first in (0..copies).map(|copy| 900 * copy) {
+            rows.extend(reached.iter().map(|set| (plain(set.iter().map(|v| first + v)).0, 1)));
+        }
+        Draft { items: vec![Some((1..).into()); 900 * copies], rows }.build()
+    };
+    let bound = |copies, engines: &[Engine], nodes| {
+        let problem = cover(copies);
+        let solver = problem.solver().minimise().with(alone(nodes).engines(engines));
+        solver.solve(Goal::First).unwrap().bound().unwrap()
+    };
+    let of_one = bound(1, &[Engine::Simplex], 50);
+    assert!(bound(2, &[Engine::Simplex, Engine::Orbits], 600) >= 2 * of_one - 2);
+}
