@@ -188,6 +188,7 @@ impl Tree {
                 self.dive = None;
                 break true;
             }
+            self.forks.retain(|fork| fork.depth < place.cube.len());
             self.dive.take_if(|dive| {
                 dive.dead_ends -= 1;
                 dive.dead_ends == 0 || std::mem::take(&mut run.has_improved)
@@ -196,7 +197,6 @@ impl Tree {
                 break false;
             }
             place.links.undo_to(place.cube.len() - 1);
-            self.forks.retain(|fork| fork.depth < place.cube.len());
             self.go_back();
         };
         let cube = place.cube;

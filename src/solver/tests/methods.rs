@@ -181,6 +181,25 @@ fn a_gap_is_kept_and_its_bound_is_true() {
     check(400, property as fn(Seed));
 }
 
+/// With a slice for each node, the bound is taken wherever a dive may end.
+#[test]
+fn the_bound_of_the_simplex_method_is_true_after_every_node() {
+    fn property(seed: Seed) {
+        let problem = sparse_draft(&mut Random::new(seed.0)).build();
+        let solve = |settings: Settings| {
+            problem.solver().minimise().with(settings.threads(1)).solve(Goal::First).unwrap()
+        };
+        let Some(least) = solve(Settings::new().engine(Engine::Links)).value() else { return };
+        let mut settings = Settings::new().engine(Engine::Simplex);
+        settings.tuning.first_slice = 1;
+        settings.tuning.last_slice = 1;
+        for gap in [0.02, 0.1, 0.3] {
+            assert!(solve(settings.clone().gap(gap)).bound().unwrap() <= least);
+        }
+    }
+    check(4000, property as fn(Seed));
+}
+
 #[test]
 fn every_explanation_checks() {
     fn property(seed: Seed) {
