@@ -1,4 +1,4 @@
-//! Whose turn it is. This is the whole rule of the race.
+//! The rule by which the race shares out its work. `methods` has each method's strides, and `race/shares` applies them.
 //!
 //! Each contestant has a *pass*, which is its work times its *stride*, and the one with the least pass
 //! goes next. So its share of the work is in inverse proportion to its stride. That is stride scheduling
