@@ -3,10 +3,10 @@
 //! If that fails, the linear programme may still show that many options are in no solution.
 
 use super::method::{Method, Slice, Status};
-use super::task::Task;
+use super::task::{Residual, Task};
 use crate::analysis::weights::{Fractions, by_residues};
 use crate::analysis::{Part, modular};
-use crate::engine::{Budget, Cube, Decision, Halt, Links, Sink, Step};
+use crate::engine::{Budget, Cube, Decision, Halt, Sink, Step};
 use crate::work::WorkBudget;
 
 /// The work, for each entry, of setting up.
@@ -42,11 +42,9 @@ impl Method for Arithmetic<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let Task { setup, memory, .. } = &self.task;
         let Some(state) = &mut self.state else {
-            let mut links = Links::new(setup.model, &setup.guide);
-            if !links.follow(cube.steps()) {
+            let Some(Residual { part, .. }) = self.task.residual(cube) else {
                 return Slice::of(0, Status::Finished);
-            }
-            let part = Part::residual(setup.model, &links.live_options(), links.used());
+            };
             let entries = part.model.entries.len() as u64;
             let bytes = modular::bytes(&part.model);
             self.state = Some(State {

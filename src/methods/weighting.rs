@@ -8,10 +8,10 @@
 use super::engine::Engine;
 use super::goal::Goal;
 use super::method::{Method, Slice, Status, most_steps};
-use super::task::Task;
+use super::task::{Residual, Task};
 use crate::analysis::{Lists, Part, SparseSet};
-use crate::engine::{Budget, Cube, Halt, Links, Sink};
-use crate::problem::{Item, Model, NO_COLOUR, Sense};
+use crate::engine::{Budget, Cube, Halt, Sink};
+use crate::problem::{Item, NO_COLOUR};
 use crate::random::Random;
 
 /// The most flips that are compared when one must save.
@@ -47,15 +47,7 @@ impl Method for Weighting<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let setup = &self.task.setup;
         if self.walk.is_none() {
-            let mut links = Links::new(setup.model, &setup.guide);
-            if links.follow(cube.steps()) {
-                self.walk = Some(Walk::new(
-                    setup.model,
-                    &links,
-                    setup.sense,
-                    self.task.random(Engine::Weighting),
-                ));
-            }
+            self.walk = self.task.residual(cube).map(|residual| Walk::new(&self.task, residual));
         }
         let Some(walk) = &mut self.walk else { return Slice::of(0, Status::GaveUp) };
         let mut work = 0;
@@ -84,7 +76,8 @@ impl Method for Weighting<'_> {
 }
 
 struct Walk {
-    given: Vec<u32>,
+    /// The options that the cube holds, and the problem of choosing the rest.
+    chosen: Vec<u32>,
     part: Part,
     columns: Lists,
     /// In the order of `columns`, if there are any.
@@ -111,19 +104,15 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(model: &Model, links: &Links<'_>, sense: Option<Sense>, random: Random) -> Walk {
-        let part = Part::residual(model, &links.live_options(), links.used());
+    fn new(task: &Task<'_>, Residual { chosen, part }: Residual) -> Walk {
         let options = part.options.len();
         let items = part.model.items.len();
-        let cost_of =
-            |options: &[u32]| sense.map_or(0, |sense| sense.orient(model.total_cost(options)));
-        let costs: Vec<i128> = part.options.iter().map(|&option| cost_of(&[option])).collect();
+        let costs: Vec<i128> = part.options.iter().map(|&option| task.cost(&[option])).collect();
         let (columns, amounts) = Lists::columns_with_amounts(&part.model);
         let mut walk = Walk {
-            given: links.chosen().to_vec(),
             columns,
             amounts,
-            random,
+            random: task.random(Engine::Weighting),
             rates: costs.iter().map(|cost| 1.0 / (cost.abs() as f32).max(0.5)).collect(),
             is_in: vec![false; options],
             scores: vec![0; options],
@@ -132,11 +121,12 @@ impl Walk {
             weights: vec![1; items],
             faults: SparseSet::new(items),
             savers: SparseSet::new(options),
-            cost: cost_of(links.chosen()),
+            cost: task.cost(&chosen),
             steps: TENURE as u64 + 1,
-            work: ENTRY_WORK * model.entries.len() as u64,
+            work: ENTRY_WORK * task.setup.model.entries.len() as u64,
             candidates: Vec::new(),
             costs,
+            chosen,
             part,
         };
         for option in 0..options {
@@ -150,7 +140,7 @@ impl Walk {
     }
 
     fn solution(&self) -> Vec<u32> {
-        let mut solution = self.given.clone();
+        let mut solution = self.chosen.clone();
         for (&option, &is_in) in self.part.options.iter().zip(&self.is_in) {
             if is_in {
                 solution.push(option);
