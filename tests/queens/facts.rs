@@ -65,6 +65,22 @@ fn dominating_queens() {
     }
 }
 
+/// The board's group would have to weigh millions of solutions one by one.
+#[test]
+fn many_dominating_sets_are_counted_without_a_visit() {
+    let settings = Settings::new().threads(1).node_limit(10_000_000);
+    assert_eq!(answer(Domination::new(board(8)).size(7).with(settings)), (7, 64_759_120));
+}
+
+#[test]
+fn classes_take_no_more_search_than_their_solutions() {
+    let queens = || Domination::new(board(9)).size(5).with(Settings::new().threads(1));
+    let solutions = queens().solve(Goal::Count).unwrap();
+    let classes = queens().up_to_symmetry().solve(Goal::Count).unwrap();
+    assert_eq!(*classes.count().unwrap(), 21, "A002563");
+    assert!(classes.nodes() <= solutions.nodes());
+}
+
 #[test]
 fn diagonal_domination_is_about_arithmetic_progressions() {
     for n in 2..=14 {

@@ -14,7 +14,7 @@ use crate::solver::api::{Error, Report, Stop};
 use crate::solver::query::{Group, Query};
 use crate::solver::search::{OneAtATime, Search, Visitor};
 use crate::solver::session::Session;
-use crate::solver::store::fixed_problem;
+use crate::solver::store::{fixed_problem, identity_query};
 use crate::work::WorkBudget;
 
 /// The most that the square of a group's order, times the options, may be for Burnside's lemma.
@@ -92,17 +92,25 @@ pub(super) fn find(
 
 /// The number of classes is the mean number of solutions that an element fixes. At a stop, the sum so
 /// far gives a lower bound.
+///
+/// The identity comes first, and any method may count its solutions. If the one that does has gone through
+/// them class by class, no other element is needed.
 fn burnside(
     query: &Query<'_>,
     group: &Group,
     session: &mut Session,
     witness: bool,
 ) -> Result<Report<Vec<u32>>, Error> {
-    let mut report = factors::count(&query.narrowed([]), session, i128::MAX, witness)?;
+    let identity = identity_query(&session.store.scheme, query);
+    let mut report = factors::count(&identity, session, i128::MAX, witness)?;
     let mut sum = report.count.take().unwrap_or_default();
+    let tally = report.counts.take().unwrap_or_default();
+    if let Some(classes) = classes_that_hold(&sum, &tally) {
+        return Ok(Report { count: Some(classes), ..report });
+    }
     let method = session.known.method;
     let mut links = Links::new(query.model, &query.guide);
-    if !sum.is_zero() && links.follow(query.root().steps()) {
+    if links.follow(query.root().steps()) {
         let live = links.live_options();
         let limits = &session.account.limits;
         let classes = limits.analyse(u64::MAX, |budget| group.conjugacy_classes(budget));
@@ -132,6 +140,17 @@ fn burnside(
     }
     session.known.method = method;
     Ok(Report { count: Some(count), ..report })
+}
+
+/// The number of classes in a tally by size, if they hold this many solutions.
+fn classes_that_hold(solutions: &Count, tally: &[(i64, Count)]) -> Option<Count> {
+    let mut classes = Count::ZERO;
+    let mut held = Count::ZERO;
+    for (size, count) in tally {
+        classes += count;
+        held += &count.times(&(*size as u64).into());
+    }
+    (held == *solutions).then_some(classes)
 }
 
 /// Lists cubes that meet every class, and shows a solution if its canonical image is new. If so

@@ -121,7 +121,13 @@ pub(in crate::solver) struct Judge {
     /// The members that fix the solution, and the first element to give each of its images.
     stabiliser: Vec<u32>,
     firsts: Vec<u32>,
+    /// The work of its comparisons, until somebody takes it.
+    pub work: u64,
 }
+
+/// The work of looking at a solution, and that for each of its options of comparing it with an image.
+const SOLUTION_WORK: u64 = 64;
+const OPTION_WORK: u64 = 6;
 
 /// The turn of option 0, when it is not on the path.
 const OFF_PATH: u32 = 1 << 31;
@@ -140,6 +146,7 @@ impl Judge {
             image: Vec::new(),
             stabiliser: Vec::new(),
             firsts: Vec::new(),
+            work: 0,
         }
     }
 
@@ -175,8 +182,10 @@ impl Judge {
             return Some(self.order());
         }
         self.mark(options);
+        self.work += SOLUTION_WORK;
         let Judge { group, turns, shown, is_shown, .. } = self;
         for &element in self.ties.elements.iter() {
+            self.work += OPTION_WORK * shown.len() as u64;
             // The image holds `o` exactly if the solution holds `forth[o]`.
             let forth = group.element(element);
             let back = group.inverses[element as usize];

@@ -65,6 +65,8 @@ pub(super) struct Query<'p> {
     pub detects: bool,
     /// Whether a count is to come with one of its solutions.
     pub wants_witness: bool,
+    /// Whether a count of all solutions is also to tally, by their sizes, the classes under `group` that it meets.
+    pub tallies_classes: bool,
     pub pruners: Vec<Pruner<'p>>,
     pub sense: Option<Sense>,
     pub incumbent: Option<Vec<u32>>,
@@ -108,6 +110,7 @@ impl<'p> Query<'p> {
             unlisted: None,
             detects: true,
             wants_witness: true,
+            tallies_classes: false,
             pruners: request.pruners.clone(),
             sense: request.sense,
             incumbent: request.incumbent.clone(),

@@ -27,12 +27,16 @@ pub(in crate::solver) struct Collector<'c, 's, 'p> {
     is_depth_first: bool,
     wants_witness: bool,
     cost_limit: i128,
+    /// The work that the judge may take. The method knows nothing of that, so it is paused.
+    judging_budget: u64,
     /// The weight of the cube in hand, or `None` if the judge weighs its solutions.
     weight: Option<Count>,
     /// What the solutions seen in this slice add to the count.
     seen: u64,
     /// What a method has tallied in this slice without offering it.
     unseen: Count,
+    /// If the query tallies classes: those of this slice, by their sizes.
+    classes: Tally,
 }
 
 impl<'c, 's, 'p> Collector<'c, 's, 'p> {
@@ -56,9 +60,11 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
             is_depth_first: true,
             wants_witness: false,
             cost_limit: search.cost_limit,
+            judging_budget: u64::MAX,
             weight: None,
             seen: 0,
             unseen: Count::ZERO,
+            classes: Tally::default(),
         }
     }
 
@@ -66,6 +72,7 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
         let list = self.shared.and_then(|shared| shared.list.as_ref());
         self.method = turn.entrant.engine.name();
         self.leads = turn.leads;
+        self.judging_budget = turn.work;
         self.is_depth_first = turn.entrant.style == Style::DepthFirst;
         self.offers = turn.answers && list.is_none_or(|(list, _)| turn.leads || list.is_open());
         self.wants_witness = self.offers && totals.kept.is_empty();
@@ -91,12 +98,16 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
             return count * self.weight.clone().unwrap_or(1.into());
         }
         let order = self.judge.as_ref().map_or(1, Judge::order);
+        if self.tallies_classes() && !met.is_zero() {
+            self.classes.add(order as i128, &met);
+        }
         met * self.weight.clone().unwrap_or_else(|| self.worth(order).into())
     }
 
     /// What the last slice counted, broken down.
     pub(super) fn take_tally(&mut self) -> Tally {
-        let mut tally = self.tallier.as_mut().map(Tallier::take).unwrap_or_default();
+        let Some(tallier) = &mut self.tallier else { return std::mem::take(&mut self.classes) };
+        let mut tally = tallier.take();
         if let Some(weight) = &self.weight {
             for count in tally.0.values_mut() {
                 *count = count.times(weight);
@@ -105,14 +116,57 @@ impl<'c, 's, 'p> Collector<'c, 's, 'p> {
         tally
     }
 
+    /// The judge's work in the last slice.
+    pub(super) fn take_judging(&mut self) -> u64 {
+        self.judge.as_mut().map_or(0, |judge| std::mem::take(&mut judge.work))
+    }
+
     /// The judge, if it weighs the solutions of the cube in hand.
     fn judge(&self) -> Option<&Judge> {
         self.judge.as_ref().filter(|_| self.weight.is_none())
     }
 
+    /// Only the judge knows the class of a solution.
+    fn tallies_classes(&self) -> bool {
+        self.search.query.tallies_classes && self.judge().is_some()
+    }
+
     /// What a canonical solution counts for, if its class has this size.
     fn worth(&self, class: usize) -> u64 {
         if self.search.query.classes { 1 } else { class as u64 }
+    }
+
+    /// Weighs a solution, and counts it or passes it on.
+    fn collect(&mut self, options: &[u32]) -> Reply {
+        let judge = self.judge.as_mut().filter(|_| self.weight.is_none());
+        let Some(class) = judge.map_or(Some(1), |judge| judge.class_size(options)) else {
+            return Reply::More;
+        };
+        let worth = self.worth(class);
+        let goal = self.search.goal();
+        let Some(shared) = self.shared.filter(|_| self.offers && goal != Goal::Count) else {
+            self.seen += worth;
+            if self.tallies_classes() && self.listens() {
+                self.classes.add(class as i128, &1.into());
+            }
+            if let Some(shared) = self.shared.filter(|_| self.wants_witness) {
+                shared.keep(self.method, options);
+                self.wants_witness = false;
+            }
+            return if self.listens() { Reply::More } else { Reply::Count };
+        };
+        // The solutions of a class have one size and one cost.
+        if let Some(tallier) = self.tallier.as_mut().filter(|_| goal != Goal::Marginals) {
+            tallier.add(options, worth);
+            self.seen += worth;
+            return Reply::More;
+        }
+        let reply = self.deliver(shared, options);
+        if reply == Reply::Refuse {
+            return reply;
+        }
+        let wants_more = worth == 1 || self.deliver_images(shared, options);
+        if wants_more && !shared.has_ended() { reply } else { Reply::Pause }
     }
 
     /// Passes on one solution.
@@ -172,32 +226,9 @@ impl Sink for Collector<'_, '_, '_> {
     }
 
     fn found(&mut self, options: &[u32]) -> Reply {
-        let judge = self.judge.as_mut().filter(|_| self.weight.is_none());
-        let Some(class) = judge.map_or(Some(1), |judge| judge.class_size(options)) else {
-            return Reply::More;
-        };
-        let worth = self.worth(class);
-        let goal = self.search.goal();
-        let Some(shared) = self.shared.filter(|_| self.offers && goal != Goal::Count) else {
-            self.seen += worth;
-            if let Some(shared) = self.shared.filter(|_| self.wants_witness) {
-                shared.keep(self.method, options);
-                self.wants_witness = false;
-            }
-            return if self.listens() { Reply::More } else { Reply::Count };
-        };
-        // The solutions of a class have one size and one cost.
-        if let Some(tallier) = self.tallier.as_mut().filter(|_| goal != Goal::Marginals) {
-            tallier.add(options, worth);
-            self.seen += worth;
-            return Reply::More;
-        }
-        let reply = self.deliver(shared, options);
-        if reply == Reply::Refuse {
-            return reply;
-        }
-        let wants_more = worth == 1 || self.deliver_images(shared, options);
-        if wants_more && !shared.has_ended() { reply } else { Reply::Pause }
+        let reply = self.collect(options);
+        let is_over_budget = self.judge().is_some_and(|judge| judge.work > self.judging_budget);
+        if reply == Reply::More && is_over_budget { Reply::Pause } else { reply }
     }
 
     fn tallied(&mut self, count: &Count, tally: &[(i128, Count)]) {

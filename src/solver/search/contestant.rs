@@ -38,6 +38,8 @@ pub(super) struct Contestant<'p> {
     /// The instances that are not running, each with the thread that last ran it.
     pub resting: Vec<(usize, Box<dyn Method + 'p>)>,
     pub work: u64,
+    /// The part of that which went into weighing solutions by a listed group.
+    pub judging: u64,
     /// Its own guess at the work that the cube in hand still needs.
     pub guess: Option<f64>,
     /// The work of those that it has replaced, on earlier branches.
@@ -80,6 +82,7 @@ impl<'p> Contestant<'p> {
             answers: true,
             resting: Vec::new(),
             work: 0,
+            judging: 0,
             guess: None,
             earlier_work: 0,
             cost: None,
@@ -145,6 +148,13 @@ impl<'p> Contestant<'p> {
             self.has_finished |= matches!(slice.status, Status::Finished);
             self.cubes.offer(&search.root(), if self.has_finished { 0 } else { threads });
         }
+    }
+
+    /// The share of its work that branches with weights would save, since they need no listed group to weigh each
+    /// solution. It is more than went into that, since they need not visit the solutions either.
+    pub fn judging_share(&self) -> f64 {
+        let rest = 1.0 - self.judging as f64 / self.work.max(1) as f64;
+        1.0 - rest * rest
     }
 
     /// A guess at the work that it still needs.

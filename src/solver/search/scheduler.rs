@@ -96,6 +96,8 @@ fn run<'p>(
     let mut slice = method.run(&mut turn.cube, budget, collector);
     slice.solutions = collector.end(slice.solutions);
     turn.tally = collector.take_tally();
+    turn.judging = collector.take_judging();
+    slice.work += turn.judging;
     turn.state = if turn.saves { method.save().map(Arc::new) } else { None };
     let after = if matches!(slice.status, Status::Finished) { 0.0 } else { turn.cube.remaining() };
     (slice, before - after)

@@ -14,6 +14,7 @@ use std::path::Path;
 use super::contents::Contents;
 use super::scheme::Scheme;
 use crate::problem::{Entry, Item, Model, NO_COLOUR};
+use crate::solver::query::Query;
 
 /// The lines of the present format that a line of a file stands for.
 pub(super) fn upgrade(format: u32, line: &str) -> Cow<'_, str> {
@@ -22,6 +23,15 @@ pub(super) fn upgrade(format: u32, line: &str) -> Cow<'_, str> {
         2 => Cow::Owned(from_format_2(line)),
         _ => Cow::Borrowed(line),
     }
+}
+
+/// The count of all solutions with which a count of classes begins. Under version 1 of the group, it does
+/// without the listed one.
+pub(in crate::solver) fn identity_query<'p>(scheme: &Scheme, query: &Query<'p>) -> Query<'p> {
+    if scheme.group.version == 1 {
+        return query.narrowed([]);
+    }
+    Query { classes: false, tallies_classes: true, ..query.clone() }
 }
 
 /// The problem of the solutions that a symmetry fixes, as the stages of a scheme know it.

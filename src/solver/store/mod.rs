@@ -25,7 +25,7 @@ mod write;
 pub(super) use checkpoint::Checkpoint;
 pub(super) use contents::{Answer, Cut, SavedState, Stage};
 pub use merge::{Merged, merge};
-pub(super) use migration::fixed_problem;
+pub(super) use migration::{fixed_problem, identity_query};
 #[cfg(feature = "proof")]
 pub(super) use proof_files::ProofFiles;
 pub(super) use scheme::Scheme;

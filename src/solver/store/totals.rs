@@ -13,7 +13,7 @@ pub(in crate::solver) struct Totals {
     pub tally: Tally,
 }
 
-/// The number of solutions by size, by cost or by option, without zeros.
+/// The number of solutions by size, by cost or by option, or that of classes by size. It has no zeros.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(in crate::solver) struct Tally(pub BTreeMap<i128, Count>);
 

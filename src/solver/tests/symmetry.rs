@@ -3,7 +3,7 @@
 use super::cases::{Case, Draft, Seed, Sets, iterated, visited};
 use super::check;
 use crate::random::Random;
-use crate::{Goal, Symmetry};
+use crate::{Engine, Goal, Settings, Symmetry};
 
 /// Several copies of a random problem's items, with the orbits of its options under shifts of the
 /// copies, and perhaps under a reflection. Some items are shared by all copies.
@@ -115,6 +115,11 @@ fn each_class_is_listed_once_with_or_without_a_projection() {
             assert_eq!(listed.iter().map(class).collect::<Sets>(), classes);
             assert_eq!([listed.len(), iterated(&solver).len()], [classes.len(); 2]);
             assert_eq!(solver.count().unwrap(), classes.len() as u64);
+            if items.is_none() {
+                // A diagram knows no classes, so this goes by Burnside's lemma.
+                let solver = solver.with(Settings::new().engine(Engine::Diagram));
+                assert_eq!(solver.count().unwrap(), classes.len() as u64);
+            }
         }
     }
     check(1000, property as fn(Seed));

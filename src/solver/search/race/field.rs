@@ -110,7 +110,7 @@ impl<'p> Race<'p> {
     pub(super) fn split(&mut self, search: &Search<'p>, cubes: &[Cube]) {
         let mass: f64 = cubes.iter().map(|cube| cube.mass).sum();
         let old = self.furthest();
-        if mass >= WORTH_SPLITTING * old.scale * old.left {
+        if mass * (1.0 - self.leader().judging_share()) >= WORTH_SPLITTING * old.scale * old.left {
             return;
         }
         let mut cubes = cubes.to_vec();

@@ -55,8 +55,10 @@ pub(super) struct Turn<'p> {
     pub answers: bool,
     /// Whether it is of a depth-first lead, which shares its work out and lists in turn.
     pub leads: bool,
-    /// The thread leaves here what the slice has counted, broken down.
+    /// The thread leaves here what the slice has counted, broken down, and how much of its work
+    /// went into weighing solutions by a listed group.
     pub tally: Tally,
+    pub judging: u64,
 }
 
 /// A finished search: who finished it, and its count, whole and broken down.
@@ -180,6 +182,7 @@ impl<'p> Race<'p> {
             answers: contestant.answers,
             leads: leads && contestant.is_depth_first(),
             tally: Tally::default(),
+            judging: 0,
         })
     }
 
@@ -195,6 +198,7 @@ impl<'p> Race<'p> {
         let contestant = &mut self.contestants[place];
         self.stage.totals.nodes += slice.nodes;
         self.work += slice.work.max(1);
+        contestant.judging += turn.judging;
         let threads = turn.method.as_ref().map_or(1, |method| method.threads().max(1));
         contestant.cost = turn.method.as_ref().and_then(|method| method.cost());
         if contestant.is_live && std::ptr::eq(turn.entrant, contestant.entrant) {

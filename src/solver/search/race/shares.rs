@@ -12,8 +12,11 @@ use crate::solver::search::strides::Prospect;
 /// A copy of a method that works through branches or a plan cube by cube has this many times its stride.
 const COPY_STRIDES: f64 = 32.0;
 
-/// One that refutes the root, and so does without the listed group that the lead has, has this many times.
+/// One that refutes or splits the root, and so does without the listed group that the lead has, has this many times.
 const GROUPLESS_STRIDES: f64 = 3.0;
+
+/// The listed group serves the lead well while no more than this share of its work goes into judging.
+const LITTLE_JUDGING: f64 = 1.0 / 8.0;
 
 /// One that goes on with the plan, though the root has been split for symmetry, has this many times.
 /// In a search with costs it has fewer, since it alone can soon bound the whole.
@@ -85,8 +88,12 @@ impl<'p> Race<'p> {
     /// The factor on its strides for the ground on which it works.
     fn handicap(&self, search: &Search<'p>, contestant: &Contestant<'_>) -> f64 {
         let has_costs = search.query.sense.is_some();
+        let is_group_enough = search.group.is_some()
+            && !self.has_split
+            && self.leader().judging_share() < LITTLE_JUDGING;
         match (contestant.ground, contestant.entrant.style) {
             (Ground::Root, Style::Refuting) if search.group.is_some() => GROUPLESS_STRIDES,
+            (Ground::Root, Style::Splitting) if is_group_enough => GROUPLESS_STRIDES,
             (Ground::Root, _) => 1.0,
             (Ground::Plan, Style::DepthFirst) if self.has_split && has_costs => {
                 UNSPLIT_COST_STRIDES
