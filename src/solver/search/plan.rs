@@ -21,6 +21,9 @@ enum Look {
 const SMALL_SLICES: f64 = 128.0;
 const SMALL_SHARE: f64 = 1.0 / 64.0;
 
+/// Under a larger group no search is taken for small. If it were not, to weigh its solutions would cost too much.
+const SMALL_ORDER: usize = 64;
+
 impl Search<'_> {
     /// Gives a new stage its cubes, unless a limit is reached. `key` is its name, if it is to be saved.
     pub(super) fn plan(&self, session: &mut Session, stage: &mut Stage, key: Option<u128>) {
@@ -106,7 +109,8 @@ impl Search<'_> {
         }
         let done = if spent.finished { 1.0 } else { 1.0 - cube.remaining() };
         let is_small = (spent.work as f64) < done * SMALL_SLICES * work as f64;
-        if is_small { Look::Small } else { Look::Large }
+        let has_small_group = self.group.as_ref().is_some_and(|group| group.order() <= SMALL_ORDER);
+        if is_small && (has_small_group || spent.finished) { Look::Small } else { Look::Large }
     }
 }
 
