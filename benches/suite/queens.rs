@@ -34,6 +34,9 @@ const QUESTIONS: &[(&str, &[usize], Ask)] = &[
     ("dominate --count --up-to-symmetry", &[11, 12, 13], |board, settings| {
         Ok(Domination::new(board).up_to_symmetry().with(settings).count()?.to_string())
     }),
+    ("dominate --size 7 --count", &[8, 9], |board, settings| {
+        Ok(Domination::new(board).size(7).with(settings).count()?.to_string())
+    }),
     ("dominate --independent --count", &[12, 13], |board, settings| {
         Ok(Domination::new(board).independent().with(settings).count()?.to_string())
     }),

@@ -3,15 +3,19 @@
 //! The sliced search is written once over [`Bitwise`], and the bitset kernel over [`Bytewise`].
 //! Invariant: every implementation gives the same results.
 //!
-//! `avx2` is the crate's only unsafe code, since instructions that are chosen at run time
-//! cannot be called from generic code without it. Its gain is measured in `docs/performance.md`.
+//! `avx2` and `avx512` are the crate's only unsafe code, since instructions that are chosen at run time
+//! cannot be called from generic code without it. Their gains are measured in `docs/performance.md`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod portable;
 
 #[cfg(target_arch = "x86_64")]
 use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub(super) use avx512::Avx512;
 pub(super) use portable::{Portable, Squeeze};
 
 /// The instructions that a search may use.
@@ -218,6 +222,9 @@ mod tests {
             let places = round as u32 % 64;
             let expected = planes(Portable, three, places);
             assert_eq!(planes(avx2, three, places), expected);
+            if let Some(avx512) = Avx512::detect(avx2) {
+                assert_eq!(planes(avx512, three, places), expected);
+            }
             assert_eq!(results(avx2, a, b, words), results(Portable, a, b, words));
         }
     }

@@ -260,7 +260,10 @@ impl Sliced {
         let Sliced { batch, circuit, .. } = self;
         match Instructions::best(portable) {
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2(simd) => batch.evaluate(simd, circuit, nodes),
+            Instructions::Avx2(avx2) => match super::simd::Avx512::detect(avx2) {
+                Some(avx512) => batch.evaluate(avx512, circuit, nodes),
+                None => batch.evaluate(avx2, circuit, nodes),
+            },
             Instructions::Portable => batch.evaluate(Portable, circuit, nodes),
         }
     }
