@@ -116,13 +116,20 @@ fn shards_under_a_detected_group_are_cut_as_they_were() {
 #[test]
 fn classes_are_counted_in_the_stages_that_they_were() {
     let folder = tempfile::tempdir().unwrap();
-    let (problem, file) = (queens(8, 0..64), folder.path().join("classes"));
-    assert_eq!(problem.solver().up_to_isomorphism().with(saved(&file)).count().unwrap(), 12);
-    let text = fs::read_to_string(file).unwrap();
-    let stages = text.lines().filter_map(|line| Some(&line.strip_prefix("stage ")?[..8]));
+    let problem = queens(8, 0..64);
+    let stages = |engine: Engine| {
+        let file = folder.path().join(engine.name());
+        let solver = problem.solver().up_to_isomorphism().with(saved(&file).engine(engine));
+        assert_eq!(solver.count().unwrap(), 12);
+        let text = fs::read_to_string(file).unwrap();
+        let keys = text.lines().filter_map(|line| Some(&line.strip_prefix("stage ")?[..8]));
+        Vec::from_iter(keys.map(String::from))
+    };
+    assert_eq!(stages(Engine::Backtracking), ["83d30c3c"]);
+    // A diagram meets no class, so it also counts what each symmetry fixes.
     assert_eq!(
-        Vec::from_iter(stages),
-        ["6b625c60", "a56da6b9", "be0b620d", "cf9315d7", "d4480283"]
+        stages(Engine::Diagram),
+        ["6b625c60", "83d30c3c", "a56da6b9", "be0b620d", "d4480283"]
     );
 }
 

@@ -134,3 +134,12 @@ fn a_ranking_that_was_cut_short_goes_on() {
     assert_eq!(shell.json(line)["values"], expected);
     assert_eq!(shell.json("merge short.ckpt")["values"], expected);
 }
+
+/// Under version 2 of the group `orbits`, its first search did without the board's group.
+#[test]
+fn a_count_of_classes_goes_on_as_it_began() {
+    let shell = Shell::new();
+    shell.write("classes.ckpt", include_str!("../fixtures/format-3/classes-of-orbits-2.ckpt"));
+    let line = "dominate 8 --count --up-to-symmetry --checkpoint classes.ckpt";
+    assert_eq!(shell.json(line)["count"], "638");
+}

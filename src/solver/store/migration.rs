@@ -25,10 +25,10 @@ pub(super) fn upgrade(format: u32, line: &str) -> Cow<'_, str> {
     }
 }
 
-/// The count of all solutions with which a count of classes begins. Under version 1 of the group, it does
+/// The count of all solutions with which a count of classes begins. Before version 3 of the group, it does
 /// without the listed one.
 pub(in crate::solver) fn identity_query<'p>(scheme: &Scheme, query: &Query<'p>) -> Query<'p> {
-    if scheme.group.version == 1 {
+    if scheme.group.version < 3 {
         return query.narrowed([]);
     }
     Query { classes: false, tallies_classes: true, ..query.clone() }

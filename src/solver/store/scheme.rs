@@ -28,7 +28,7 @@ const FEW_SHARDS: usize = 32;
 const LISTED: &str = "listed";
 
 /// Where it lists none, one is looked for: see `methods::orbits`. Classes may be counted by Burnside's
-/// lemma: see `goals::classes`. Version 2 differs only in that, which no shard does.
+/// lemma: see `goals::classes`. The versions differ only in that, which no shard does.
 const ORBITS: &str = "orbits";
 
 /// No group prunes the search, unless classes are asked for.
@@ -44,7 +44,7 @@ impl Scheme {
             encoding: Versioned::new(encoding, version),
             cut: Versioned::new(SPLITTER, if shards <= FEW_SHARDS { 1 } else { 2 }),
             group: if symmetry {
-                Versioned::new(ORBITS, if shards > 1 { 1 } else { 2 })
+                Versioned::new(ORBITS, if shards > 1 { 1 } else { 3 })
             } else {
                 Versioned::new(NONE, 1)
             },
@@ -66,7 +66,7 @@ impl Scheme {
             encoding.is_named(&self.encoding.name)
                 && (1..=self.encoding.version).contains(&encoding.version),
             cut.name == SPLITTER && (1..=2).contains(&cut.version),
-            matches!((group.name.as_str(), group.version), (LISTED | NONE, 1) | (ORBITS, 1 | 2)),
+            matches!((group.name.as_str(), group.version), (LISTED | NONE, 1) | (ORBITS, 1..=3)),
         ];
         let unknown = saved.parts().into_iter().zip(known).find(|&(_, known)| !known);
         let unknown = unknown.map(|((kind, part), _)| {
