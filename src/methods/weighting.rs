@@ -9,7 +9,7 @@ use super::engine::Engine;
 use super::goal::Goal;
 use super::method::{Method, Slice, Status, most_steps};
 use super::task::{Residual, Task};
-use crate::analysis::{Lists, Part, SparseSet};
+use crate::analysis::{Lists, SparseSet};
 use crate::engine::{Budget, Cube, Halt, Sink};
 use crate::problem::{Item, NO_COLOUR};
 use crate::random::Random;
@@ -46,8 +46,10 @@ pub(crate) fn start<'p>(task: &Task<'p>) -> Box<dyn Method + 'p> {
 impl Method for Weighting<'_> {
     fn run(&mut self, cube: &mut Cube, budget: Budget, sink: &mut dyn Sink) -> Slice {
         let setup = &self.task.setup;
-        if self.walk.is_none() {
-            self.walk = self.task.residual(cube).map(|residual| Walk::new(&self.task, residual));
+        if self.walk.is_none()
+            && let Some(residual) = self.task.residual(cube)
+        {
+            self.walk = Some(Walk::new(&self.task, residual));
         }
         let Some(walk) = &mut self.walk else { return Slice::of(0, Status::GaveUp) };
         let mut work = 0;
@@ -67,7 +69,7 @@ impl Method for Weighting<'_> {
                 }
             }
             work += std::mem::take(&mut walk.work);
-            if setup.sense.is_none() && walk.steps > most_steps(&walk.part.model) {
+            if setup.sense.is_none() && walk.steps > most_steps(&walk.residual.part.model) {
                 return Slice::of(work, Status::GaveUp);
             }
         }
@@ -76,9 +78,7 @@ impl Method for Weighting<'_> {
 }
 
 struct Walk {
-    /// The options that the cube holds, and the problem of choosing the rest.
-    chosen: Vec<u32>,
-    part: Part,
+    residual: Residual,
     columns: Lists,
     /// In the order of `columns`, if there are any.
     amounts: Vec<u64>,
@@ -104,7 +104,8 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(task: &Task<'_>, Residual { chosen, part }: Residual) -> Walk {
+    fn new(task: &Task<'_>, residual: Residual) -> Walk {
+        let Residual { chosen, part } = &residual;
         let options = part.options.len();
         let items = part.model.items.len();
         let costs: Vec<i128> = part.options.iter().map(|&option| task.cost(&[option])).collect();
@@ -121,32 +122,27 @@ impl Walk {
             weights: vec![1; items],
             faults: SparseSet::new(items),
             savers: SparseSet::new(options),
-            cost: task.cost(&chosen),
+            cost: task.cost(chosen),
             steps: TENURE as u64 + 1,
             work: ENTRY_WORK * task.setup.model.entries.len() as u64,
             candidates: Vec::new(),
             costs,
-            chosen,
-            part,
+            residual,
         };
         for option in 0..options {
             walk.savers.put(option as u32, walk.costs[option] < 0);
         }
         for item in 0..items as u32 {
-            walk.faults.put(item, walk.part.model.items[item as usize].lo > 0);
+            walk.faults.put(item, walk.residual.part.model.items[item as usize].lo > 0);
             walk.credit(item, None, 1);
         }
         walk
     }
 
     fn solution(&self) -> Vec<u32> {
-        let mut solution = self.chosen.clone();
-        for (&option, &is_in) in self.part.options.iter().zip(&self.is_in) {
-            if is_in {
-                solution.push(option);
-            }
-        }
-        solution
+        let options = self.residual.part.model.options();
+        let taken: Vec<u32> = options.filter(|&option| self.is_in[option as usize]).collect();
+        self.residual.solution(&taken)
     }
 
     /// The result is `None` if it has nowhere to go.
@@ -157,8 +153,8 @@ impl Walk {
         if let Some(&item) = faults.get(self.random.below(faults.len())) {
             let tenure = 1 + self.random.below(TENURE) as u64;
             let option = self.mend(item, tenure)?;
-            for place in self.part.model.span(option) {
-                let item = self.part.model.entries[place].item;
+            for place in self.residual.part.model.span(option) {
+                let item = self.residual.part.model.entries[place].item;
                 if self.is_over(item) {
                     self.mend(item, 0)?;
                 }
@@ -176,7 +172,7 @@ impl Walk {
     }
 
     fn is_over(&self, item: u32) -> bool {
-        self.counts[item as usize] > self.part.model.items[item as usize].hi
+        self.counts[item as usize] > self.residual.part.model.items[item as usize].hi
     }
 
     /// Makes the best of the flips that bring an item nearer to its bounds.
@@ -230,10 +226,10 @@ impl Walk {
     fn flip(&mut self, option: u32) {
         let score = self.scores[option as usize];
         let was_in = self.is_in[option as usize];
-        for place in self.part.model.span(option) {
-            let item = self.part.model.entries[place].item;
-            let amount = self.part.model.amount(place);
-            let bounds = self.part.model.items[item as usize];
+        for place in self.residual.part.model.span(option) {
+            let item = self.residual.part.model.entries[place].item;
+            let amount = self.residual.part.model.amount(place);
+            let bounds = self.residual.part.model.items[item as usize];
             let before = self.counts[item as usize];
             let count = if was_in { before - amount } else { before + amount };
             self.counts[item as usize] = count;
@@ -254,7 +250,7 @@ impl Walk {
     /// `earlier` count.
     fn credit(&mut self, item: u32, earlier: Option<u64>, weight: i64) {
         let count = self.counts[item as usize];
-        let bounds = self.part.model.items[item as usize];
+        let bounds = self.residual.part.model.items[item as usize];
         let change = |amount, is_in| {
             let before = earlier.map_or(0, |count| worth(bounds, count, amount, is_in));
             weight * (worth(bounds, count, amount, is_in) - before)

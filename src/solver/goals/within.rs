@@ -16,9 +16,12 @@ pub(super) fn search(
     let Outcome { totals, stop, .. } = search.run(session, None, None)?;
     let count = goal.counts().then_some(totals.count);
     let solutions = totals.kept.into_iter().map(|kept| kept.options).collect();
-    let classes = totals.tally.0.into_iter().map(|(size, classes)| (size as i64, classes));
-    let counts = query.tallies_classes.then(|| classes.collect());
-    Ok(Report { stop, solutions, count, counts, ..Report::default() })
+    let report = Report { stop, solutions, count, ..Report::default() };
+    if !query.tallies_classes {
+        return Ok(report);
+    }
+    let by_size = totals.tally.0.into_iter().map(|(size, classes)| (size as i64, classes));
+    Ok(report.with_counts(by_size.collect()))
 }
 
 pub(super) fn visit(

@@ -21,7 +21,8 @@ enum Look {
 const SMALL_SLICES: f64 = 128.0;
 const SMALL_SHARE: f64 = 1.0 / 64.0;
 
-/// Under a larger group no search is taken for small. If it were not, to weigh its solutions would cost too much.
+/// Under a larger group, a search is taken for small only if the first look has finished it. A wrong guess would
+/// leave each solution to be compared with very many images.
 const SMALL_ORDER: usize = 64;
 
 impl Search<'_> {

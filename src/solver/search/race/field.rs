@@ -21,9 +21,10 @@ impl<'p> Race<'p> {
     /// A depth-first method works on the plan. Any other works on the root if that will do, since it
     /// then has one cube to set up, and otherwise goes through the plan cube by cube.
     pub(super) fn admit_challengers(&mut self, search: &Search<'p>) {
-        if std::mem::replace(&mut self.has_challengers, true) {
+        if self.has_challengers {
             return;
         }
+        self.has_challengers = true;
         let lead = self.contestants.first().map(|lead| lead.entrant.engine);
         for entrant in methods::entrants(search).filter(|entrant| Some(entrant.engine) != lead) {
             let (on_root, on_plan) = match entrant.style {
@@ -49,7 +50,7 @@ impl<'p> Race<'p> {
     pub(super) fn retire_the_futile(&mut self, search: &Search<'p>) {
         let has_met = self.has_met_a_solution();
         let is_closed = self.listing.as_ref().is_some_and(|listing| !listing.is_open());
-        let is_listing_some = self.listing.is_some() && self.has_met_a_solution();
+        let is_listing_some = self.listing.is_some() && has_met;
         for place in 0..self.contestants.len() {
             let rival = &self.contestants[place];
             let is_futile = match rival.entrant.style {
@@ -119,7 +120,8 @@ impl<'p> Race<'p> {
         }
         let mut branches = OpenCubes::new(cubes, Count::ZERO);
         branches.scale = mass;
-        let is_first = !std::mem::replace(&mut self.has_split, true);
+        let is_first = !self.has_split;
+        self.has_split = true;
         // The branches of a list lack some solutions, so there they can only show that there is none.
         let answers = self.listing.is_none();
         let old_lead = self.lead;
